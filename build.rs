@@ -1,6 +1,5 @@
-//! The migrations and the dashboard are embedded by macros, which Cargo cannot see through.
+//! The dashboard is embedded by a macro, which Cargo cannot see through.
 
 fn main() {
-    println!("cargo::rerun-if-changed=migrations");
     println!("cargo::rerun-if-changed=dashboard");
 }

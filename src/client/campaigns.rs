@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::{Asked, Campaign, Client, Error, Posterior, Request};
-use crate::domain::{Axis, AxisSpec};
+use strandline_core::domain::{Axis, AxisSpec};
 
 const PAGE_SIZE: usize = 1000;
 

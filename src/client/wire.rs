@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use uuid::Uuid;
 
-use crate::domain::NamedPoint;
+use strandline_core::domain::NamedPoint;
 
 /// A campaign's settings and state.
 #[derive(Debug, Deserialize)]

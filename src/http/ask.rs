@@ -13,9 +13,9 @@ use super::payload::Payload;
 use super::problem::Reply;
 use super::query::{Id, Parameters, refuse};
 use super::suggestions::work_list;
-use crate::campaign::{Ask, Asked, Offer, Refusal, json};
-use crate::domain::Coordinate;
 use crate::service::Service;
+use strandline_core::campaign::{Ask, Asked, Offer, Refusal, json};
+use strandline_core::domain::Coordinate;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(ask))

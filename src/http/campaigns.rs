@@ -17,9 +17,9 @@ use super::page::{Page, Paging};
 use super::payload::Payload;
 use super::problem::Reply;
 use super::query::{Id, NoParameters, Pairs, Parameters};
-use crate::campaign::{Draft, Outline, Patch, Progress, Settings};
-use crate::domain::DomainSpec;
 use crate::service::{Detail, NewCampaign, Overview, Service, Status};
+use strandline_core::campaign::{Draft, Outline, Patch, Progress, Settings};
+use strandline_core::domain::DomainSpec;
 
 pub fn routes() -> Routes {
     Routes::new()

@@ -3,8 +3,8 @@
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
-use crate::domain::{Coordinate, NamedPoint};
-use crate::table::{escape_text, own_column};
+use strandline_core::domain::{Coordinate, NamedPoint};
+use strandline_core::table::{escape_text, own_column};
 
 /// A CSV file, written a cell at a time. Its numbers read back bit for bit.
 pub struct Csv {

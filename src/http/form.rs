@@ -4,10 +4,10 @@ use utoipa::ToSchema;
 
 use super::payload::{Part, Payload};
 use super::query::{Pairs, refuse};
-use crate::campaign::upload::{Upload, Uploads};
-use crate::campaign::{Fields, PriorSource, Refusal, json, limits};
 use crate::service::NewCampaign;
-use crate::table;
+use strandline_core::campaign::upload::{Upload, Uploads};
+use strandline_core::campaign::{Fields, PriorSource, Refusal, json, limits};
+use strandline_core::table;
 
 const FILE_FIELDS: [&str; 3] = ["prior", "candidates", "cells"];
 

@@ -16,10 +16,10 @@ use super::page::{Page, Paging};
 use super::payload::Payload;
 use super::problem::Reply;
 use super::query::{Id, NoParameters, Pairs, Parameters, Stale};
-use crate::campaign::{
+use crate::service::Service;
+use strandline_core::campaign::{
     Campaign, Correction, Edit, Entry, Fitted, Measurement, Observation, Refusal, json,
 };
-use crate::service::Service;
 
 pub fn routes() -> Routes {
     Routes::new()

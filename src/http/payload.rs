@@ -9,8 +9,8 @@ use serde::de::IgnoredAny;
 use tower_http::timeout::TimeoutError;
 
 use super::problem::{Problem, Reply};
-use crate::campaign::{Fault, Refusal, json};
 use crate::service::{Error, RequestKey, Service};
+use strandline_core::campaign::{Fault, Refusal, json};
 
 pub const MEBIBYTE: usize = 1 << 20;
 /// A body up to this size is parsed in less time than it takes to hand it to another thread.

@@ -10,8 +10,8 @@ use super::Routes;
 use super::map::{FitRequest, StaleOption};
 use super::problem::Reply;
 use super::query::refuse;
-use crate::calibration::{Fit, Posterior, Summary};
-use crate::campaign::{Fitted, Refusal, Stop};
+use strandline_core::calibration::{Fit, Posterior, Summary};
+use strandline_core::campaign::{Fitted, Refusal, Stop};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(get_posterior))

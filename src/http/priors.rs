@@ -12,9 +12,9 @@ use super::page::{Page, Paging};
 use super::payload::Payload;
 use super::problem::Reply;
 use super::query::{Id, NoParameters, Pairs, Parameters, TableOptions};
-use crate::campaign::upload::known_axes;
-use crate::campaign::{PriorOutline, PriorSource, PriorSpec, json};
 use crate::service::Service;
+use strandline_core::campaign::upload::known_axes;
+use strandline_core::campaign::{PriorOutline, PriorSource, PriorSpec, json};
 
 pub fn routes() -> Routes {
     Routes::new()

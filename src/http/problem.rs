@@ -9,8 +9,8 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::campaign::{Context, Fault, Refusal};
 use crate::service::Error;
+use strandline_core::campaign::{Context, Fault, Refusal};
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 

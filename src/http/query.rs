@@ -9,9 +9,9 @@ use utoipa::{IntoParams, PartialSchema, ToSchema};
 use uuid::Uuid;
 
 use super::problem::{Problem, Reply};
-use crate::campaign::{Fault, Refusal};
 use crate::service::Freshness;
-use crate::table;
+use strandline_core::campaign::{Fault, Refusal};
+use strandline_core::table;
 
 /// The ids in a path.
 pub struct Id<T = Uuid>(pub T);

@@ -13,9 +13,9 @@ use super::csv::Csv;
 use super::page::{Page, Paging};
 use super::problem::Reply;
 use super::query::{Id, NoParameters, Pairs};
-use crate::campaign::{Forecast, Refusal, Suggestion, SuggestionState};
-use crate::domain::NamedPoint;
 use crate::service::Service;
+use strandline_core::campaign::{Forecast, Refusal, Suggestion, SuggestionState};
+use strandline_core::domain::NamedPoint;
 
 const PREDICTED: [&str; 2] = ["predicted_mean", "predicted_sd"];
 const TO_FILL_IN: [&str; 3] = ["value", "sd", "failed"];

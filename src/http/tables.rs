@@ -11,10 +11,10 @@ use super::form::{TableFile, single_file};
 use super::payload::Payload;
 use super::problem::Reply;
 use super::query::{Pairs, TableOptions};
-use crate::campaign::Refusal;
-use crate::domain::{Coordinate, NamedPoint};
 use crate::service::Service;
-use crate::table::{self, Column, Values};
+use strandline_core::campaign::Refusal;
+use strandline_core::domain::{Coordinate, NamedPoint};
+use strandline_core::table::{self, Column, Values};
 
 const PREVIEW_ROWS: usize = 10;
 

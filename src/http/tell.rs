@@ -13,11 +13,11 @@ use super::form::{TableFile, single_file};
 use super::payload::Payload;
 use super::problem::{Problem, Reply};
 use super::query::{Id, Pairs, TableOptions, refuse};
-use crate::campaign::{
+use crate::service::{Error, Service};
+use strandline_core::campaign::{
     Batch, Changed, Duplicates, Failure, Fault, Intent, Refusal, Report, Reports, Told,
 };
-use crate::domain::{Coordinate, NamedPoint};
-use crate::service::{Error, Service};
+use strandline_core::domain::{Coordinate, NamedPoint};
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(tell))

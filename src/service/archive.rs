@@ -5,8 +5,8 @@ use uuid::Uuid;
 use super::error::decode;
 use super::load::decode_priors;
 use super::{Detail, Error, RequestKey, Service};
-use crate::campaign::Archive;
 use crate::store::StoreError;
+use strandline_core::campaign::Archive;
 
 impl Service {
     /// A campaign as one JSON file.

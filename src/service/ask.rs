@@ -10,7 +10,7 @@ use super::cache::Slot;
 use super::error::decode;
 use super::fits::{PATIENCE, check_not_failed};
 use super::{Error, Head, RequestKey, Service};
-use crate::campaign::{Ask, Asked, Fitted, Labels};
+use strandline_core::campaign::{Ask, Asked, Fitted, Labels};
 
 impl Service {
     /// Opens suggestions that reflect every tell acknowledged before this call.

@@ -11,7 +11,7 @@ use tokio::sync::watch;
 use uuid::Uuid;
 
 use super::cpu::Queue;
-use crate::campaign::{Campaign, Fitted};
+use strandline_core::campaign::{Campaign, Fitted};
 
 /// What an empty slot is taken to weigh, so that their number is bounded too.
 const SLOT_BYTES: usize = 64 * 1024;

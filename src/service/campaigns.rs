@@ -9,8 +9,8 @@ use tokio::time::{Instant, sleep_until, timeout};
 use uuid::Uuid;
 
 use super::{Error, Overview, Service, Status};
-use crate::campaign::Progress;
 use crate::store::{Session, StoreError};
+use strandline_core::campaign::Progress;
 
 /// How long a read allows for the summary of a finished fit to reach the database.
 const PUBLISHING: Duration = Duration::from_millis(250);

@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::error::decode;
 use super::load::decode_priors;
 use super::{Detail, Error, Freshness, RequestKey, Service};
-use crate::campaign::{
+use strandline_core::campaign::{
     Campaign, Definition, Draft, Imported, Labels, Parts, Patch, Prior, PriorOutline, PriorSource,
     PriorTable, Records, Refusal,
 };

@@ -2,8 +2,8 @@
 
 use uuid::Uuid;
 
-use crate::campaign::Refusal;
 use crate::store::StoreError;
+use strandline_core::campaign::Refusal;
 
 /// A failed use case. Nothing of it was stored, unless the database failed during the commit.
 #[derive(Debug, thiserror::Error)]

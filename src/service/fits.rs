@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::cache::Slot;
 use super::{Error, Head, Service};
-use crate::campaign::Fitted;
+use strandline_core::campaign::Fitted;
 
 /// How long a request waits for a fit.
 pub(super) const PATIENCE: Duration = Duration::from_secs(60);

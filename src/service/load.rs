@@ -7,8 +7,8 @@ use uuid::Uuid;
 use super::cache::Slot;
 use super::error::decode;
 use super::{Error, Head, Service};
-use crate::campaign::{Campaign, Definition, Prior};
 use crate::store::StoredDefinition;
+use strandline_core::campaign::{Campaign, Definition, Prior};
 
 impl Service {
     /// A campaign's counters, straight from the database.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use uuid::Uuid;
 
 use super::{Error, Freshness, RequestKey, Service};
-use crate::campaign::{Campaign, Correction, Fitted, Intent, Refusal, Reports, Told};
+use strandline_core::campaign::{Campaign, Correction, Fitted, Intent, Refusal, Reports, Told};
 
 /// How long a listing waits for the fit that flags its suspect readings.
 const PATIENCE: Duration = Duration::from_secs(10);

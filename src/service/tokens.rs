@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 
 use super::{Error, Role, Token};
-use crate::campaign::{Fault, Refusal};
 use crate::store::{Store, digest};
+use strandline_core::campaign::{Fault, Refusal};
 
 /// How long a server goes by the list that it last read, which saves each request a query.
 /// A change waits this long before it returns, and so is then in force on every server.

@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::cache::Slot;
 use super::{Error, RequestKey, Service};
-use crate::campaign::{Campaign, Parts, Refusal};
 use crate::store::Session;
+use strandline_core::campaign::{Campaign, Parts, Refusal};
 
 /// A change in progress. Nobody else can change the campaign, and dropping it changes nothing.
 pub(super) struct Change<'a> {

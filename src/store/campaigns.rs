@@ -1,13 +1,13 @@
 //! A campaign's own row: its counters and the state of its fit.
 
+use super::session::{Joined, from_columns};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use sqlx::FromRow;
 use uuid::Uuid;
 
 use super::session::undecodable;
 use super::{Session, StoreError};
-use crate::campaign::{Campaign, Outline, Settings, Summary, Version};
+use strandline_core::campaign::{Campaign, Outline, Settings, Summary, Version};
 
 const HEAD: &str =
     "sequence, revision, settings_revision, fitted_revision, failed_revision, fit_error";
@@ -18,7 +18,7 @@ const STATUS: &str = "sequence, revision, observation_count, fitted_revision, fi
      WHERE suggestions.campaign_id = campaigns.id AND open_until > $1) AS open_suggestions";
 
 /// The counters that say whether what a process has cached is current.
-#[derive(Clone, Debug, FromRow)]
+#[derive(Clone, Debug)]
 pub struct Head {
     sequence: i64,
     revision: i64,
@@ -28,6 +28,15 @@ pub struct Head {
     failed_revision: i64,
     fit_error: Option<String>,
 }
+
+from_columns!(Head {
+    sequence,
+    revision,
+    settings_revision,
+    fitted_revision,
+    failed_revision,
+    fit_error
+});
 
 impl Head {
     /// How far the campaign has come.
@@ -80,7 +89,6 @@ pub struct Overview {
     pub status: Status,
 }
 
-#[derive(FromRow)]
 struct StatusRow {
     sequence: i64,
     revision: i64,
@@ -91,15 +99,31 @@ struct StatusRow {
     summary: Option<String>,
 }
 
-#[derive(FromRow)]
-struct OverviewRow {
+from_columns!(StatusRow {
+    sequence,
+    revision,
+    observation_count,
+    open_suggestions,
+    fitted_revision,
+    fit_error,
+    summary
+});
+
+struct DefinitionRow {
     id: String,
     created_at: i64,
     settings: String,
     outline: String,
-    #[sqlx(flatten)]
-    status: StatusRow,
 }
+
+from_columns!(DefinitionRow {
+    id,
+    created_at,
+    settings,
+    outline
+});
+
+type OverviewRow = Joined<DefinitionRow, StatusRow>;
 
 impl Session {
     /// Adds an empty campaign, which [`Session::save`] then fills.
@@ -213,13 +237,13 @@ impl TryFrom<StatusRow> for Status {
 impl TryFrom<OverviewRow> for Overview {
     type Error = StoreError;
 
-    fn try_from(row: OverviewRow) -> Result<Self, StoreError> {
+    fn try_from(Joined(row, status): OverviewRow) -> Result<Self, StoreError> {
         Ok(Self {
             id: row.id.parse().map_err(undecodable)?,
             created_at: Timestamp::from_millisecond(row.created_at).map_err(undecodable)?,
             settings: serde_json::from_str(&row.settings)?,
             outline: serde_json::from_str(&row.outline)?,
-            status: row.status.try_into()?,
+            status: status.try_into()?,
         })
     }
 }

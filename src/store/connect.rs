@@ -8,7 +8,7 @@ use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection};
 
-use super::{Pools, Store, StoreError};
+use super::{Pools, Store, StoreError, migrations};
 
 /// How long a request waits for a connection, or for another process's lock on a SQLite file.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -49,9 +49,7 @@ async fn sqlite(url: &str) -> Result<Pools, StoreError> {
     let mut first = open_in_wal_mode(&options).await?;
     // sqlx takes no lock for SQLite's migrations, and two servers may start together.
     let mut transaction = first.begin_with("BEGIN IMMEDIATE").await?;
-    sqlx::migrate!("migrations/sqlite")
-        .run(&mut transaction)
-        .await?;
+    migrations::sqlite().run(&mut transaction).await?;
     transaction.commit().await?;
     first.close().await?;
     Ok(Pools::Sqlite {
@@ -94,9 +92,7 @@ async fn postgres(url: &str) -> Result<Pools, StoreError> {
             .connect_lazy_with(options)
     };
     let mut first = options.connect().await?;
-    sqlx::migrate!("migrations/postgres")
-        .run(&mut first)
-        .await?;
+    migrations::postgres().run(&mut first).await?;
     first.close().await?;
     let unsynced = options.clone().options([("synchronous_commit", "off")]);
     Ok(Pools::Postgres {

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::session::Parameter;
 use super::{Session, StoreError};
-use crate::campaign::{Definition, Outline, Parts, Settings};
+use strandline_core::campaign::{Definition, Outline, Parts, Settings};
 
 /// What a [`Definition`] is rebuilt from.
 #[derive(Debug)]

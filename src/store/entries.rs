@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::session::Parameter;
 use super::{Session, StoreError};
-use crate::campaign::{Campaign, Records, SuggestionState};
+use strandline_core::campaign::{Campaign, Records, SuggestionState};
 
 impl Session {
     /// The records that were written after `sequence`, oldest first.

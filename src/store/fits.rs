@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::session::{Parameter, undecodable};
 use super::{Durability, Session, Store, StoreError};
-use crate::campaign::Progress;
+use strandline_core::campaign::Progress;
 
 const IS_AWAITED: &str = "(awaited_revision > fitted_revision)";
 
@@ -29,7 +29,7 @@ pub struct Lease {
 }
 
 /// How the campaigns of a database stand with their fits.
-#[derive(Clone, Copy, Debug, Default, sqlx::FromRow)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Census {
     /// All of them.
     pub campaigns: i64,
@@ -38,6 +38,12 @@ pub struct Census {
     /// Those whose last attempt to fit failed.
     pub failing: i64,
 }
+
+super::session::from_columns!(Census {
+    campaigns,
+    awaiting_fit,
+    failing
+});
 
 impl Store {
     /// Leases a campaign that needs a fit: first those that requests wait for, and then the one that

@@ -11,6 +11,7 @@ mod entries;
 mod error;
 mod fits;
 mod group;
+mod migrations;
 mod nudges;
 mod replies;
 mod session;

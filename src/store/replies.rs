@@ -3,7 +3,6 @@
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-use sqlx::FromRow;
 use uuid::Uuid;
 
 use super::session::Parameter;
@@ -44,12 +43,17 @@ pub(crate) fn digest<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> String {
 }
 
 /// What the first request with some key was answered.
-#[derive(Debug, FromRow)]
+#[derive(Debug)]
 pub struct Reply {
     fingerprint: String,
     /// The answer, as JSON.
     pub record: String,
 }
+
+super::session::from_columns!(Reply {
+    fingerprint,
+    record
+});
 
 impl Reply {
     /// Whether `request` sent what the first one did.

@@ -51,6 +51,32 @@ pub(super) trait Row:
 impl<T> Row for T where T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin
 {}
 
+/// Reads each listed field of a struct from the column of that name. sqlx's own derive would have
+/// the drivers, tokio and SQLite built a second time, for the compiler's use.
+macro_rules! from_columns {
+    ($name:ident { $($field:ident),+ }) => {
+        from_columns!(@on sqlx::sqlite::SqliteRow, $name { $($field),+ });
+        from_columns!(@on sqlx::postgres::PgRow, $name { $($field),+ });
+    };
+    (@on $row:ty, $name:ident { $($field:ident),+ }) => {
+        impl sqlx::FromRow<'_, $row> for $name {
+            fn from_row(row: &$row) -> sqlx::Result<Self> {
+                Ok(Self { $($field: sqlx::Row::try_get(row, stringify!($field))?),+ })
+            }
+        }
+    };
+}
+pub(super) use from_columns;
+
+/// Two structs read from one row.
+pub(super) struct Joined<A, B>(pub A, pub B);
+
+impl<'r, R: sqlx::Row, A: FromRow<'r, R>, B: FromRow<'r, R>> FromRow<'r, R> for Joined<A, B> {
+    fn from_row(row: &'r R) -> sqlx::Result<Self> {
+        Ok(Self(A::from_row(row)?, B::from_row(row)?))
+    }
+}
+
 /// Binds `$parameters` to `$query` and calls its `$method`, once for each type of connection.
 macro_rules! run {
     ($session:expr, $query:expr, $parameters:expr, $method:ident, $finish:expr) => {

@@ -39,7 +39,14 @@ fn depth(module: &str) -> Option<usize> {
 
 /// Each source file with the top-level module that it belongs to, and its code without comments.
 fn sources() -> Vec<(String, PathBuf, String)> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let top = Path::new(env!("CARGO_MANIFEST_DIR"));
+    [top.join("src"), top.join("core/src")]
+        .into_iter()
+        .flat_map(sources_under)
+        .collect()
+}
+
+fn sources_under(root: PathBuf) -> Vec<(String, PathBuf, String)> {
     let (mut pending, mut sources) = (vec![root.clone()], Vec::new());
     while let Some(path) = pending.pop() {
         if path.is_dir() {

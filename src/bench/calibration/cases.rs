@@ -6,7 +6,7 @@
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
-use crate::numeric::Fingerprint;
+use strandline_core::numeric::Fingerprint;
 
 /// A parameter's name, its bounds, and the value that makes the data.
 type Parameter = (&'static str, (f64, f64), f64);

@@ -8,8 +8,8 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 
 use super::Case;
-use crate::domain::squared_distance;
-use crate::numeric::{Fingerprint, Matrix};
+use strandline_core::domain::squared_distance;
+use strandline_core::numeric::{Fingerprint, Matrix};
 
 const TUNING_ROUNDS: usize = 30;
 const TUNING_STEPS: usize = 2_000;

@@ -11,8 +11,8 @@ use rayon::prelude::*;
 
 pub use cases::{CASES, Case};
 
-use crate::calibration::Inference;
 use exact::Exact;
+use strandline_core::calibration::Inference;
 use trial::Trial;
 
 /// With outputs told, a trial passes with every mean within this many exact sds,

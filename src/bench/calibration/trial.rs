@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::exact::Exact;
 use super::{Case, Plan};
-use crate::calibration::{ExperimentSpec, Fit, NoiseSd, Outputs, Problem, Request, Run};
-use crate::domain::{AxisSpec, Domain, DomainSpec, Points, squared_distance};
+use strandline_core::calibration::{ExperimentSpec, Fit, NoiseSd, Outputs, Problem, Request, Run};
+use strandline_core::domain::{AxisSpec, Domain, DomainSpec, Points, squared_distance};
 
 const EXPERIMENT: &str = "experiment";
 

@@ -5,9 +5,9 @@ use std::f64::consts::TAU;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use crate::domain::Domain;
-use crate::model::PriorData;
-use crate::numeric::mean_and_sd;
+use strandline_core::domain::Domain;
+use strandline_core::model::PriorData;
+use strandline_core::numeric::mean_and_sd;
 
 const WAVES: usize = 6;
 

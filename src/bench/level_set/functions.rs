@@ -8,9 +8,9 @@ use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 
 use super::Task;
-use crate::domain::{AxisSpec, Coordinate, Domain, DomainSpec, Points};
-use crate::level_set::Target;
-use crate::model::{Layout, PriorData};
+use strandline_core::domain::{AxisSpec, Coordinate, Domain, DomainSpec, Points};
+use strandline_core::level_set::Target;
+use strandline_core::model::{Layout, PriorData};
 
 const NOISE_SD: f64 = 0.1;
 

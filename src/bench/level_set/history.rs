@@ -8,10 +8,10 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
 use super::Task;
-use crate::domain::{Coordinate, Domain, DomainSpec, NamedPoint, Points};
-use crate::level_set::Target;
-use crate::model::{Layout, PriorData};
-use crate::table::{self, Column, KnownAxis, Options, Values};
+use strandline_core::domain::{Coordinate, Domain, DomainSpec, NamedPoint, Points};
+use strandline_core::level_set::Target;
+use strandline_core::model::{Layout, PriorData};
+use strandline_core::table::{self, Column, KnownAxis, Options, Values};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,7 +1,7 @@
 //! What the campaigns of one task and strategy scored.
 
 use super::Strategy;
-use crate::numeric::mean_and_sd;
+use strandline_core::numeric::mean_and_sd;
 
 /// The counts of readings below which a map's mistakes are not held against it.
 const WARM_UP: usize = 5;

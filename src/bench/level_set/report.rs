@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::Outcome;
 use super::outcome::Score;
-use crate::numeric::quantile;
-use crate::table::escape_text;
+use strandline_core::numeric::quantile;
+use strandline_core::table::escape_text;
 
 /// A stop counts as right when the true F1 is no further than this below the target.
 const TOLERANCE: f64 = 0.03;

@@ -9,9 +9,9 @@ use rayon::prelude::*;
 
 use super::outcome::{Claims, Outcome, Score};
 use super::{Distortion, Task};
-use crate::level_set::{Acquisition, AcquisitionName, Class, Fit, Map, Problem, Request};
-use crate::model::{Estimation, Memo, Reading, Settings, Transfer};
-use crate::numeric::Fingerprint;
+use strandline_core::level_set::{Acquisition, AcquisitionName, Class, Fit, Map, Problem, Request};
+use strandline_core::model::{Estimation, Memo, Reading, Settings, Transfer};
+use strandline_core::numeric::Fingerprint;
 
 const BETA: f64 = 1.96;
 /// The confidence at which the `certain` set is put to the test.

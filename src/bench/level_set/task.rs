@@ -7,9 +7,9 @@ use anyhow::{Result, bail};
 use rand_chacha::ChaCha8Rng;
 
 use super::{functions, history};
-use crate::domain::Domain;
-use crate::level_set::Target;
-use crate::model::PriorData;
+use strandline_core::domain::Domain;
+use strandline_core::level_set::Target;
+use strandline_core::model::PriorData;
 
 /// Makes the prior of one run.
 pub(super) type Source = Box<dyn Fn(&mut ChaCha8Rng) -> PriorData + Send + Sync>;

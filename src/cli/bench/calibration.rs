@@ -6,7 +6,7 @@ use indicatif::ProgressBar;
 
 use super::by_name;
 use crate::bench::calibration::{CASES, Plan, Report};
-use crate::calibration::Inference;
+use strandline_core::calibration::Inference;
 
 /// The flags of a calibration benchmark.
 #[derive(Debug, clap::Args)]

@@ -12,8 +12,8 @@ use serde::de::DeserializeOwned;
 use serde::de::value::{Error, StrDeserializer};
 
 use crate::bench::level_set::{self, Distortion, Plan, Strategy, Task};
-use crate::level_set::AcquisitionName;
-use crate::model::Transfer;
+use strandline_core::level_set::AcquisitionName;
+use strandline_core::model::Transfer;
 
 /// The flags of a level set benchmark.
 #[derive(clap::Args)]

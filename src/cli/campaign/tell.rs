@@ -13,7 +13,7 @@ use super::text::{Style, print_json};
 use crate::cli::output::print;
 use crate::cli::remote::RemoteCampaign;
 use crate::client::{Client, Request};
-use crate::domain::{Axis, Coordinate, NamedPoint};
+use strandline_core::domain::{Axis, Coordinate, NamedPoint};
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("subject").required(true).multiple(true)))]

@@ -21,8 +21,8 @@ use crate::cli::exit::Ending;
 use crate::cli::output::{Destination, print, write_file};
 use crate::cli::process::stop_on_signal;
 use crate::client::{Asked, Client, Request, Stop};
-use crate::domain::Coordinate;
 use crate::server::{Config, Server};
+use strandline_core::domain::Coordinate;
 
 /// A server on a temporary database, which goes when this is dropped.
 pub struct Stage {

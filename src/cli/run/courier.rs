@@ -11,9 +11,9 @@ use super::failures::Failures;
 use super::progress::Progress;
 use super::reading::{self, Expected, Said};
 use super::spool::{Shelf, Spool};
-use crate::campaign::Failure;
 use crate::cli::exit::Ending;
 use crate::client::{self, Campaign, Client};
+use strandline_core::campaign::Failure;
 
 pub struct Courier<'a> {
     pub client: &'a Client,

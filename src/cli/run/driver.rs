@@ -14,9 +14,9 @@ use uuid::Uuid;
 use super::courier::Courier;
 use super::entry::{Entry, Exit};
 use super::invocation::Program;
-use crate::campaign::Failure;
 use crate::cli::exit::Ending;
 use crate::client::{Asked, Suggestion};
+use strandline_core::campaign::Failure;
 
 /// Waiting adds about this share to a measurement's time, within the two bounds below.
 const POLL_SHARE: f64 = 0.05;

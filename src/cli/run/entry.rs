@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::record;
-use crate::domain::NamedPoint;
+use strandline_core::domain::NamedPoint;
 
 const POINT: &str = "point.json";
 const STDOUT: &str = "stdout";

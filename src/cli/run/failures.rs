@@ -11,8 +11,8 @@ use std::num::NonZeroUsize;
 use uuid::Uuid;
 
 use super::entry::Entry;
-use crate::campaign::Failure;
-use crate::domain::{Axis, NamedPoint};
+use strandline_core::campaign::Failure;
+use strandline_core::domain::{Axis, NamedPoint};
 
 /// On a continuous axis no value comes twice, so this share of the range counts as one place.
 const NEARNESS: f64 = 0.05;

@@ -12,7 +12,7 @@ use uuid::Uuid;
 
 use super::entry::Entry;
 use crate::cli::remote::{TOKEN_VARIABLE, seconds};
-use crate::domain::NamedPoint;
+use strandline_core::domain::NamedPoint;
 
 #[derive(Args)]
 pub struct Program {

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::campaign::Failure;
 use crate::client::Campaign;
+use strandline_core::campaign::Failure;
 
 /// The fields of a tell that a program may fill.
 const FIELDS: [&str; 7] = [

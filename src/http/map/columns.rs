@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::campaign::{Fitted, Refusal};
-use crate::domain::{Cells, Coordinate, Points};
 use crate::http::csv::Csv;
 use crate::http::query::refuse;
-use crate::level_set::{Class, Map};
+use strandline_core::campaign::{Fitted, Refusal};
+use strandline_core::domain::{Cells, Coordinate, Points};
+use strandline_core::level_set::{Class, Map};
 
 const USUAL_FIELDS: [&str; 10] = [
     "shape",

@@ -11,12 +11,12 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 use uuid::Uuid;
 
-use crate::campaign::{Fitted, Refusal, SuggestionState};
-use crate::domain::NamedPoint;
 use crate::http::App;
 use crate::http::problem::{Problem, Reply};
 use crate::http::query::{Id, Pairs, Stale};
 use crate::service::{Freshness, Service};
+use strandline_core::campaign::{Fitted, Refusal, SuggestionState};
+use strandline_core::domain::NamedPoint;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]

@@ -9,11 +9,11 @@ use utoipa_axum::routes;
 
 use super::conditional::{FitRequest, StaleOption};
 use super::view::{ViewOptions, blame_parameter};
-use crate::campaign::{Fault, Fit, Fitted, Refusal};
-use crate::domain::NamedPoint;
 use crate::http::Routes;
 use crate::http::picture::{self, Layer, Scene, Section};
 use crate::http::problem::Reply;
+use strandline_core::campaign::{Fault, Fit, Fitted, Refusal};
+use strandline_core::domain::NamedPoint;
 
 pub fn routes() -> Routes {
     Routes::new()

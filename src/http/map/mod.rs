@@ -20,10 +20,10 @@ use super::Routes;
 use super::payload::Payload;
 use super::problem::Reply;
 use super::query::{Id, Pairs};
-use crate::campaign::json::{self, Capped};
-use crate::campaign::{Fitted, Refusal, limits};
-use crate::domain::{NamedPoint, Points};
 use crate::service::Service;
+use strandline_core::campaign::json::{self, Capped};
+use strandline_core::campaign::{Fitted, Refusal, limits};
+use strandline_core::domain::{NamedPoint, Points};
 
 pub fn routes() -> Routes {
     Routes::new()

@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-use crate::campaign::{Fitted, Refusal};
-use crate::domain::{Axis, Cells, Coordinate, DomainError, View};
 use crate::http::query::{Pairs, refuse};
-use crate::level_set::Map;
+use strandline_core::campaign::{Fitted, Refusal};
+use strandline_core::domain::{Axis, Cells, Coordinate, DomainError, View};
+use strandline_core::level_set::Map;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]

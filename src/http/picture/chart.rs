@@ -5,7 +5,7 @@ use super::legend::Legend;
 use super::palette::{FAINT_INK, RULE};
 use super::scale::{Scale, level_text, spell};
 use super::{Scene, text};
-use crate::level_set::Target;
+use strandline_core::level_set::Target;
 
 const MARGIN: f32 = 22.0;
 const HEADING_HEIGHT: f32 = 78.0;

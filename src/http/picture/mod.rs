@@ -21,9 +21,9 @@ use utoipa::ToSchema;
 pub use geojson::contour;
 pub use section::Section;
 
-use crate::domain::{Axis, Point};
-use crate::level_set::{Map, Target};
-use crate::model::Reading;
+use strandline_core::domain::{Axis, Point};
+use strandline_core::level_set::{Map, Target};
+use strandline_core::model::Reading;
 
 /// What the colours of a picture show.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]

@@ -3,7 +3,7 @@
 
 use super::scale::{Scale, spell};
 use super::{Layer, Scene};
-use crate::level_set::{Class, Target};
+use strandline_core::level_set::{Class, Target};
 
 pub(super) type Rgb = [u8; 3];
 

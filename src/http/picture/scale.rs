@@ -1,6 +1,6 @@
 //! How numbers and categories are spread along a side of a chart, and where their ticks go.
 
-use crate::domain::Axis;
+use strandline_core::domain::Axis;
 
 /// An axis with no more levels than this has a tick at each.
 const FEW_LEVELS: usize = 12;

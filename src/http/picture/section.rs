@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::domain::{Axis, Cells, Domain, DomainError, Lattice, Points, View};
+use strandline_core::domain::{Axis, Cells, Domain, DomainError, Lattice, Points, View};
 
 /// A point this near a held value, as a share of the axis, is drawn on the slice.
 const SLICE_REACH: f64 = 0.05;

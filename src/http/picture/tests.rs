@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::geojson::NoContour;
 use super::*;
-use crate::domain::{Coordinate, Domain, View};
-use crate::level_set::Class;
+use strandline_core::domain::{Coordinate, Domain, View};
+use strandline_core::level_set::Class;
 
 /// A surface that is known exactly, over a domain.
 struct Example {

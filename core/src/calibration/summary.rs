@@ -1,0 +1,157 @@
+//! What can be said of a calibration without sampling at length: warnings, and when to stop.
+
+use serde::{Deserialize, Serialize};
+
+use super::belief::Belief;
+use super::{Fit, Run};
+use crate::numeric::{mean_and_sd, quantile};
+
+/// The normal score beyond which a misfit is not put down to chance: one time in a thousand.
+const SURPRISE: f64 = 3.09;
+/// A posterior presses on a bound when its 95% interval ends within this many sds of it.
+const PRESSING_SDS: f64 = 0.15;
+
+/// Why more runs are not needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Advice {
+    /// The data, and no longer the emulator, limit the answer.
+    Converged,
+    /// So they do, but a bound cuts the posterior off: widen it, unless it is physical.
+    AtBound,
+    /// So they do, but no one set of parameters explains them.
+    NoFit,
+}
+
+/// The state of a calibration.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "schema", schema(as = CalibrationFigures))]
+pub struct Summary {
+    /// The least discrepancy of any run.
+    pub best_discrepancy: Option<f64>,
+    /// Whether the emulator, rather than the data, still limits the answer.
+    pub emulator_limited: bool,
+    /// The parameters whose posterior presses on a bound.
+    pub at_bounds: Vec<String>,
+    /// Whether the experiments ask for different parameters.
+    pub experiments_disagree: bool,
+    /// Whether even the best parameters miss the data by more than its noise allows.
+    pub no_fit: bool,
+}
+
+impl Summary {
+    pub(super) fn new(runs: &[Run], joint: &Belief, alone: &[Belief]) -> Self {
+        let design_size = joint.problem.parameters.design_size();
+        // An emulator of the first runs has not yet been tested where it matters.
+        let is_tested = runs.len() >= design_size + design_size / 2;
+        Self {
+            best_discrepancy: runs.iter().map(|run| run.discrepancy).reduce(f64::min),
+            emulator_limited: !is_tested || joint.is_emulator_limited(),
+            at_bounds: if is_tested {
+                at_bounds(joint)
+            } else {
+                Vec::new()
+            },
+            experiments_disagree: is_tested && disagree(joint, alone),
+            no_fit: is_tested && misses_the_data(joint),
+        }
+    }
+}
+
+impl Fit {
+    /// Why to stop, if it is time.
+    ///
+    /// It waits for a few times the first runs, as the spare ones look for fits that the emulator
+    /// does not suspect. It waits longer when it has found none.
+    pub fn advice(&self) -> Option<Advice> {
+        let Summary {
+            emulator_limited,
+            experiments_disagree,
+            no_fit,
+            ..
+        } = self.summary;
+        let is_each_wanted =
+            experiments_disagree && self.alone.iter().any(Belief::is_emulator_limited);
+        let (advice, designs) = if no_fit || experiments_disagree {
+            (Advice::NoFit, 5)
+        } else if self.summary.at_bounds.is_empty() {
+            (Advice::Converged, 3)
+        } else {
+            (Advice::AtBound, 3)
+        };
+        let has_looked = self.runs.len() >= designs * self.problem().parameters.design_size();
+        (has_looked && !emulator_limited && !is_each_wanted).then_some(advice)
+    }
+}
+
+fn at_bounds(belief: &Belief) -> Vec<String> {
+    let presses = |&(index, _): &(usize, _)| {
+        let mut units: Vec<_> = belief.particles.column(index).collect();
+        let (mean, sd) = mean_and_sd(&units);
+        let gap = if mean < 0.5 {
+            quantile(&mut units, 0.025)
+        } else {
+            1.0 - quantile(&mut units, 0.975)
+        };
+        // A flat posterior reaches both bounds and presses on neither.
+        gap < PRESSING_SDS * sd && (mean - 0.5).abs() > 0.1
+    };
+    let pressing = belief.problem.parameters.axes().enumerate().filter(presses);
+    pressing.map(|(_, axis)| axis.name().to_owned()).collect()
+}
+
+/// Whether the least χ² is too large, even with the emulator's uncertainty allowed for.
+fn misses_the_data(belief: &Belief) -> bool {
+    let Some(emulator) = belief.emulator.of_outputs() else {
+        return false;
+    };
+    let known = belief
+        .problem
+        .experiments
+        .iter()
+        .filter_map(|experiment| experiment.total_sd());
+    let freedom: usize = known.map(<[f64]>::len).sum();
+    let misfits = emulator.misfits(&belief.particles);
+    freedom > 0
+        && misfits
+            .iter()
+            .all(|misfit| misfit.chi_squared > chi_squared_limit(freedom))
+}
+
+/// Whether sharing parameters costs more fit than chance explains. Each side takes the emulator's
+/// uncertainty against that finding.
+/// Maltoni and Schwetz (2003), "Testing the statistical compatibility of independent data sets".
+fn disagree(joint: &Belief, alone: &[Belief]) -> bool {
+    let Some(emulator) = joint.emulator.of_outputs().filter(|_| !alone.is_empty()) else {
+        return false;
+    };
+    let least = |misfits: &mut dyn Iterator<Item = f64>| misfits.fold(f64::INFINITY, f64::min);
+    let misfits = emulator.misfits(&joint.particles);
+    let shared = least(&mut misfits.iter().map(|misfit| misfit.lenient)) + emulator.unit_deviance();
+    let separate = alone.iter().filter_map(|belief| {
+        let expected = belief.assess(&belief.particles);
+        Some(
+            least(&mut expected.iter().map(|state| -state.promise))
+                + belief.emulator.of_outputs()?.unit_deviance(),
+        )
+    });
+    let freedom = joint.problem.parameters.count() * (alone.len() - 1);
+    shared - separate.sum::<f64>() > chi_squared_limit(freedom)
+}
+
+/// The χ² that chance seldom passes. Wilson and Hilferty (1931).
+fn chi_squared_limit(freedom: usize) -> f64 {
+    let variance = 2.0 / (9.0 * freedom as f64);
+    freedom as f64 * (1.0 - variance + SURPRISE * variance.sqrt()).powi(3)
+}
+
+#[cfg(test)]
+mod tests {
+    use approx::assert_relative_eq;
+
+    #[test]
+    fn the_limit_matches_printed_tables() {
+        assert_relative_eq!(super::chi_squared_limit(2), 13.816, max_relative = 0.03);
+        assert_relative_eq!(super::chi_squared_limit(25), 52.620, max_relative = 0.003);
+    }
+}

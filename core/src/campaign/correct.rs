@@ -1,0 +1,194 @@
+//! Corrections and retractions, and what any reading does to the suggestions around it.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use uuid::Uuid;
+
+use super::json::present;
+use super::{
+    Campaign, Edit, Entry, Fault, Measurement, Observation, Refusal, Suggestion, SuggestionState,
+    Superseded,
+};
+use crate::calibration::Outputs;
+use crate::domain::NamedPoint;
+
+/// New content for an observation. What is left out stays; null clears `sd` or `metadata`.
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Correction {
+    /// The right reading.
+    #[serde(deserialize_with = "present")]
+    #[cfg_attr(feature = "schema", schema(nullable = false))]
+    pub value: Option<f64>,
+    /// The right outputs of a calibration's run. A `value` alone drops the stored ones.
+    #[serde(deserialize_with = "present")]
+    #[cfg_attr(feature = "schema", schema(value_type = HashMap<String, Vec<f64>>))]
+    pub outputs: Option<Outputs>,
+    /// The right place.
+    #[serde(deserialize_with = "present")]
+    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    pub point: Option<NamedPoint>,
+    /// The right noise.
+    #[serde(deserialize_with = "present")]
+    #[cfg_attr(feature = "schema", schema(value_type = Option<f64>))]
+    pub sd: Option<Option<f64>>,
+    /// Any JSON.
+    #[serde(deserialize_with = "present")]
+    #[cfg_attr(feature = "schema", schema(value_type = Value))]
+    pub metadata: Option<Option<Box<RawValue>>>,
+}
+
+impl Campaign {
+    /// Changes an observation, keeping what it said in its history.
+    pub fn correct(
+        &mut self,
+        id: Uuid,
+        correction: Correction,
+        now: Timestamp,
+    ) -> Result<(), Refusal> {
+        let old = self.find_observation(id)?.record.clone();
+        if !old.is_live() {
+            let detail = "this observation was retracted; tell the right reading as a new one";
+            return Err(Refusal::new(Fault::Conflict, detail));
+        }
+        let was = old.measurement.clone();
+        let point = correction
+            .point
+            .map(|point| self.measured_point(&point))
+            .transpose()?;
+        let value = self.told_value(correction.value, correction.outputs.as_ref())?;
+        let new = Measurement {
+            point: point.unwrap_or(was.point),
+            value: value.unwrap_or(was.value),
+            outputs: if value.is_some() {
+                correction.outputs.map(Arc::new)
+            } else {
+                was.outputs
+            },
+            sd: correction.sd.unwrap_or(was.sd),
+            measured_at: was.measured_at,
+            metadata: correction.metadata.unwrap_or(was.metadata),
+        };
+        new.check(self.definition())?;
+        let metadata =
+            [&new, &old.measurement].map(|form| form.metadata.as_deref().map(RawValue::get));
+        if !new.reads_as(&old.measurement) || metadata[0] != metadata[1] {
+            self.supersede(old, new, Edit::Correction, now);
+            self.check_output_count()?;
+            self.close_measured_suggestions(now);
+        }
+        Ok(())
+    }
+
+    /// Takes an observation out of the fit and the budget. It stays on record.
+    pub fn retract(&mut self, id: Uuid, now: Timestamp) -> Result<(), Refusal> {
+        let old = self.find_observation(id)?.record.clone();
+        if old.is_live() {
+            let changed_in = self.revise();
+            self.put_observation(Observation {
+                retracted_at: Some(now),
+                changed_in,
+                ..old
+            });
+        }
+        Ok(())
+    }
+
+    /// One observation, or a refusal that says there is none.
+    pub fn find_observation(&self, id: Uuid) -> Result<&Entry<Observation>, Refusal> {
+        let missing = || Refusal::new(Fault::Missing, format!("there is no observation {id}"));
+        self.observation(id).ok_or_else(missing)
+    }
+
+    pub(super) fn supersede(
+        &mut self,
+        mut observation: Observation,
+        new: Measurement,
+        by: Edit,
+        now: Timestamp,
+    ) {
+        let measurement = std::mem::replace(&mut observation.measurement, new);
+        observation.history.push(Superseded {
+            measurement,
+            replaced_at: now,
+            replaced_by: by,
+        });
+        observation.changed_in = self.revise();
+        self.put_observation(observation);
+    }
+
+    pub(super) fn settle(
+        &mut self,
+        suggestion: &Suggestion,
+        state: SuggestionState,
+        observation: Option<Uuid>,
+    ) {
+        let changed_in = self.revise();
+        self.put_suggestion(Suggestion {
+            state,
+            observation,
+            changed_in,
+            ..suggestion.clone()
+        });
+    }
+
+    /// Closes the open suggestions whose points the step in progress has measured.
+    pub(super) fn close_measured_suggestions(&mut self, now: Timestamp) {
+        if !self.has_changed() {
+            return;
+        }
+        let revision = self.version().revision;
+        let fresh: Vec<_> = self
+            .readings()
+            .filter(|(new, _)| new.changed_in == revision)
+            .collect();
+        // With repeats on, a suggestion may ask for a point again: correcting the old reading there
+        // does not answer it.
+        let is_news = |new: &Observation| {
+            let before = new.history.last().map(|old| &old.measurement.point);
+            before != Some(&new.measurement.point)
+        };
+        let measured: Vec<_> = self
+            .suggestions_in(SuggestionState::Open, now)
+            .filter_map(|(suggestion, site)| {
+                let mut readings = fresh.iter();
+                let found = readings
+                    .find(|(new, at)| is_news(new) && self.definition().same_site(site, at));
+                found.map(|(new, _)| (suggestion.clone(), new.id))
+            })
+            .collect();
+        for (suggestion, observation) in measured {
+            self.settle(&suggestion, SuggestionState::Closed, Some(observation));
+        }
+    }
+
+    /// Checks where a reading was made, and lists its coordinates in the order of the axes.
+    pub(super) fn measured_point(&self, point: &NamedPoint) -> Result<NamedPoint, Refusal> {
+        let point = self.domain().parse_measured(point);
+        Ok(self
+            .domain()
+            .name_point(&point.map_err(|error| Refusal::from(error).within("/point"))?))
+    }
+
+    /// Whether a point names exactly today's axes.
+    pub(super) fn has_axes_of(&self, point: &NamedPoint) -> bool {
+        let axes = self.domain().axes();
+        axes.len() == point.len() && axes.iter().all(|axis| point.contains_key(axis.name()))
+    }
+
+    /// Whether each coordinate of `point` is within `share` of its size from `other`'s, and the
+    /// difference is too small to mean another site.
+    pub(super) fn is_within(&self, share: f64, point: &NamedPoint, other: &NamedPoint) -> bool {
+        let is_close = |(a, b): (&f64, &f64)| (a - b).abs() <= share * b.abs();
+        match (self.locate(point), self.locate(other)) {
+            (Some(point), Some(other)) if point != other => {
+                point.iter().zip(&other).all(is_close) && self.domain().same_site(&other, &point)
+            }
+            _ => point == other && self.has_axes_of(other),
+        }
+    }
+}

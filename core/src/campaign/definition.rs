@@ -1,0 +1,263 @@
+//! What a campaign is, apart from its data: settings, a domain and priors, checked together.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::{Draft, Fault, Labels, Patch, Prior, PriorOutline, Problem, Refusal, Settings, limits};
+use crate::domain::{Domain, DomainFrom, DomainSpec};
+use crate::model::PriorData;
+
+/// A campaign's domain and priors in brief.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Outline {
+    /// The names of the axes.
+    pub axes: Vec<String>,
+    /// How the first prior gave the domain; null if it did not.
+    pub domain_from: Option<DomainFrom>,
+    /// How many points can be suggested; null if there are too many to list.
+    pub candidate_count: Option<usize>,
+    /// How many listed candidates the constraints and the region excluded.
+    pub dropped_candidates: usize,
+    /// How many cells the default map has.
+    pub cell_count: usize,
+    /// The priors, in order.
+    pub priors: Vec<PriorOutline>,
+}
+
+/// The large parts of a definition that a change has made new, as JSON to be stored.
+#[derive(Debug, Default)]
+pub struct Parts {
+    /// The domain's specification.
+    pub domain: Option<String>,
+    /// The candidates' [`Labels`].
+    pub labels: Option<String>,
+    /// New priors, by id.
+    pub added_priors: Vec<(Uuid, String)>,
+    /// A prior to forget.
+    pub removed_prior: Option<Uuid>,
+}
+
+/// Settings, a domain and priors that fit together. Building one can take a second.
+pub struct Definition {
+    settings: Settings,
+    outline: Outline,
+    domain: Arc<Domain>,
+    priors: Vec<Arc<PriorData>>,
+    problem: Problem,
+}
+
+impl Definition {
+    /// Defines a new campaign. `priors` stands in for the draft's own, which may name other
+    /// campaigns and so have to be looked up first.
+    pub fn create(
+        mut draft: Draft,
+        priors: &[Prior],
+        labels: Option<&Labels>,
+    ) -> Result<(Self, Parts), Refusal> {
+        let (given, wanted) = (draft.domain.take().unwrap_or_default(), draft.domain_from);
+        let settings = Settings::try_from(draft)?;
+        let (spec, domain_from) = choose_domain(given, wanted, priors.first())?;
+        let definition = Self::new(settings, &spec, domain_from, priors)?;
+        Ok((definition, Parts::whole(&spec, priors, labels)))
+    }
+
+    /// Defines a campaign from all its pieces.
+    pub fn new(
+        settings: Settings,
+        spec: &DomainSpec,
+        domain_from: Option<DomainFrom>,
+        priors: &[Prior],
+    ) -> Result<Self, Refusal> {
+        let domain = Domain::new(spec).map_err(|error| Refusal::from(error).within("/domain"))?;
+        let outline = Outline {
+            axes: domain
+                .axes()
+                .iter()
+                .map(|axis| axis.name().to_owned())
+                .collect(),
+            domain_from,
+            candidate_count: domain.is_listed().then(|| domain.candidates().len()),
+            dropped_candidates: domain.dropped_candidates(),
+            cell_count: domain.cells().points().len(),
+            priors: Vec::new(),
+        };
+        Self::assemble(settings, outline, Arc::new(domain), Vec::new(), priors)
+    }
+
+    fn assemble(
+        settings: Settings,
+        mut outline: Outline,
+        domain: Arc<Domain>,
+        mut priors: Vec<Arc<PriorData>>,
+        added: &[Prior],
+    ) -> Result<Self, Refusal> {
+        if priors.len() + added.len() > limits::PRIORS {
+            let detail = format!("a campaign may have at most {} priors", limits::PRIORS);
+            return Err(Refusal::too_large("/priors", detail));
+        }
+        for prior in added {
+            let blame = |refusal: Refusal| refusal.within(&format!("/priors/{}", priors.len()));
+            let (data, brief) = prior.place(domain.axes()).map_err(blame)?;
+            priors.push(Arc::new(data));
+            outline.priors.push(brief);
+        }
+        let problem = settings
+            .goal
+            .problem(domain.clone(), priors.clone(), settings.seed)?;
+        Ok(Self {
+            settings,
+            outline,
+            domain,
+            priors,
+            problem,
+        })
+    }
+
+    /// This definition with `patch` applied. A new domain needs the `stored` priors, to place them
+    /// on it afresh.
+    pub fn patched(&self, patch: &Patch, stored: &[Prior]) -> Result<(Self, Parts), Refusal> {
+        let settings = patch.applied_to(&self.settings)?;
+        let Some(spec) = patch.domain.clone() else {
+            let (outline, domain) = (self.outline.clone(), self.domain.clone());
+            let definition = Self::assemble(settings, outline, domain, self.priors.clone(), &[])?;
+            return Ok((definition, Parts::default()));
+        };
+        let spec = completed(spec)?;
+        Ok((
+            Self::new(settings, &spec, None, stored)?,
+            Parts::whole(&spec, &[], None),
+        ))
+    }
+
+    /// This definition with more priors.
+    pub fn with_priors(&self, added: &[Prior]) -> Result<(Self, Parts), Refusal> {
+        let (settings, outline) = (self.settings.clone(), self.outline.clone());
+        let definition = Self::assemble(
+            settings,
+            outline,
+            self.domain.clone(),
+            self.priors.clone(),
+            added,
+        )?;
+        Ok((
+            definition,
+            Parts {
+                added_priors: encode_priors(added),
+                ..Parts::default()
+            },
+        ))
+    }
+
+    /// This definition without one of its priors.
+    pub fn without_prior(&self, id: Uuid) -> Result<(Self, Parts), Refusal> {
+        let (mut outline, mut priors) = (self.outline.clone(), self.priors.clone());
+        let index = outline.priors.iter().position(|prior| prior.id == id);
+        let index =
+            index.ok_or_else(|| Refusal::new(Fault::Missing, format!("there is no prior {id}")))?;
+        outline.priors.remove(index);
+        priors.remove(index);
+        let definition = Self::assemble(
+            self.settings.clone(),
+            outline,
+            self.domain.clone(),
+            priors,
+            &[],
+        )?;
+        Ok((
+            definition,
+            Parts {
+                removed_prior: Some(id),
+                ..Parts::default()
+            },
+        ))
+    }
+
+    /// What the user chose.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The domain and priors in brief.
+    pub fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    /// Where measurements can be made.
+    pub fn domain(&self) -> &Domain {
+        &self.domain
+    }
+
+    /// All that a fit needs but the readings.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// Roughly how much memory it holds.
+    pub(super) fn bytes(&self) -> usize {
+        // A candidate is held twice: as given, and in the index that finds its neighbours.
+        let own = 2 * self.domain.candidates().len() + self.outline.cell_count;
+        let priors: usize = self.priors.iter().map(|prior| prior.values.len()).sum();
+        (own + priors) * (self.outline.axes.len() + 1) * size_of::<f64>()
+    }
+}
+
+impl Parts {
+    pub(super) fn whole(spec: &DomainSpec, priors: &[Prior], labels: Option<&Labels>) -> Self {
+        Self {
+            domain: Some(encode(spec)),
+            labels: labels.map(encode),
+            added_priors: encode_priors(priors),
+            removed_prior: None,
+        }
+    }
+}
+
+/// The domain that was `given`, or else the prior's within any region and constraints given.
+fn choose_domain(
+    given: DomainSpec,
+    wanted: Option<DomainFrom>,
+    prior: Option<&Prior>,
+) -> Result<(DomainSpec, Option<DomainFrom>), Refusal> {
+    let has_points = !given.axes.is_empty() || given.candidates.is_some() || given.cells.is_some();
+    match (has_points, prior) {
+        (true, _) if wanted.is_some() => Err(Refusal::invalid(
+            "/domain_from",
+            "domain_from applies only when no domain is given",
+        )),
+        (true, _) => Ok((completed(given)?, None)),
+        (false, None) => Err(Refusal::invalid(
+            "/domain",
+            "give a domain's axes or candidates, or a prior",
+        )),
+        (false, Some(prior)) => {
+            let covered = prior
+                .table
+                .check()
+                .and_then(|()| prior.table.domain(wanted));
+            let (mut spec, way) = covered.map_err(|refusal| refusal.within("/priors/0"))?;
+            spec.constraints.extend(given.constraints);
+            spec.region = given.region;
+            spec.mask = given.mask.or(spec.mask);
+            Ok((completed(spec)?, Some(way)))
+        }
+    }
+}
+
+fn completed(spec: DomainSpec) -> Result<DomainSpec, Refusal> {
+    spec.completed()
+        .map_err(|error| Refusal::from(error).within("/domain"))
+}
+
+fn encode_priors(priors: &[Prior]) -> Vec<(Uuid, String)> {
+    priors
+        .iter()
+        .map(|prior| (prior.id, encode(prior)))
+        .collect()
+}
+
+fn encode(part: &impl Serialize) -> String {
+    serde_json::to_string(part).expect("every key in a definition is text")
+}

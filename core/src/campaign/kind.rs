@@ -1,0 +1,258 @@
+//! All that differs between kinds of campaign. The rest of the service knows only these enums.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::calibration_goal::{self, CalibrationGoal};
+use super::{
+    Campaign, Definition, Draft, Forecast, LevelSetFigures, LevelSetGoal, Measurement, Refusal,
+    StopReason,
+};
+use crate::calibration::{self, Outputs};
+use crate::domain::{Domain, Point};
+use crate::level_set::{self, Advice, Check, Request};
+use crate::model::PriorData;
+
+/// What a campaign is for.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// Finding where a measurement crosses a threshold.
+    #[default]
+    LevelSet,
+    /// Finding a simulator's parameters from experiments.
+    Calibration,
+}
+
+/// The settings that belong to one kind.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Goal {
+    /// Finding where a measurement crosses a threshold.
+    LevelSet(LevelSetGoal),
+    /// Finding a simulator's parameters from experiments.
+    Calibration(CalibrationGoal),
+}
+
+/// A goal with its domain and priors: all that a fit needs but the readings.
+#[derive(Clone)]
+pub enum Problem {
+    /// Of a level set campaign.
+    LevelSet(Arc<level_set::Problem>),
+    /// Of a calibration campaign.
+    Calibration(Arc<calibration::Problem>),
+}
+
+/// A problem fitted to its readings.
+pub enum Fit {
+    /// Of a level set campaign.
+    LevelSet(Box<level_set::Fit>),
+    /// Of a calibration campaign.
+    Calibration(Box<calibration::Fit>),
+}
+
+/// The figures that sum up a fit.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(untagged)]
+pub enum Figures {
+    /// Of a level set campaign.
+    LevelSet(LevelSetFigures),
+    /// Of a calibration campaign.
+    Calibration(calibration::Summary),
+}
+
+impl Goal {
+    pub(super) fn new(draft: &Draft) -> Result<Self, Refusal> {
+        match draft.kind.unwrap_or_default() {
+            Kind::LevelSet => LevelSetGoal::new(draft).map(Self::LevelSet),
+            Kind::Calibration => CalibrationGoal::new(draft).map(Self::Calibration),
+        }
+    }
+
+    pub(super) fn problem(
+        &self,
+        domain: Arc<Domain>,
+        priors: Vec<Arc<PriorData>>,
+        seed: u64,
+    ) -> Result<Problem, Refusal> {
+        match self {
+            Self::LevelSet(goal) => Ok(Problem::LevelSet(
+                goal.problem(domain, priors, seed)?.into(),
+            )),
+            Self::Calibration(goal) => Ok(Problem::Calibration(
+                goal.problem(domain, !priors.is_empty(), seed)?.into(),
+            )),
+        }
+    }
+}
+
+impl Definition {
+    /// The value that a run's outputs stand for: their discrepancy.
+    pub(super) fn value_of(&self, outputs: &Outputs) -> Result<f64, Refusal> {
+        match self.problem() {
+            Problem::Calibration(problem) => Ok(problem.discrepancy(outputs)?),
+            Problem::LevelSet(_) => Err(Refusal::invalid(
+                "/outputs",
+                "only a calibration takes outputs: send a value",
+            )),
+        }
+    }
+
+    pub(super) fn check_reading(&self, measurement: &Measurement) -> Result<(), Refusal> {
+        if let Some(outputs) = &measurement.outputs {
+            self.value_of(outputs)?;
+        }
+        match &self.settings().goal {
+            Goal::LevelSet(goal) => goal.check_value("/value", measurement.value),
+            Goal::Calibration(_) => calibration_goal::check_run(measurement),
+        }
+    }
+
+    /// Whether a reading at `measured` counts for the suggestion at `site`. A calibration's runs
+    /// can be far closer than 0.1% of an axis, and still be different runs.
+    pub(super) fn same_site(&self, site: &[f64], measured: &[f64]) -> bool {
+        match self.problem() {
+            Problem::Calibration(_) if !self.domain().is_listed() => site == measured,
+            Problem::Calibration(_) | Problem::LevelSet(_) => {
+                self.domain().same_site(site, measured)
+            }
+        }
+    }
+}
+
+impl Fit {
+    /// `memo` is what [`Fit::memo`] gave for some earlier fit. Like `previous`, it only saves time.
+    pub(super) fn compute(
+        campaign: &Campaign,
+        memo: Option<&str>,
+        previous: Option<&Self>,
+    ) -> Result<Self, String> {
+        match campaign.definition().problem() {
+            Problem::LevelSet(problem) => {
+                let previous = previous.and_then(Self::level_set);
+                let stored = memo.and_then(|memo| serde_json::from_str(memo).ok());
+                let blank = Default::default();
+                let memo = stored
+                    .as_ref()
+                    .or(previous.map(level_set::Fit::memo))
+                    .unwrap_or(&blank);
+                let fit = level_set::Fit::compute(
+                    problem.clone(),
+                    campaign.model_readings(),
+                    memo,
+                    previous,
+                );
+                fit.map(|fit| Self::LevelSet(fit.into()))
+                    .map_err(|error| error.to_string())
+            }
+            Problem::Calibration(problem) => calibration_goal::fit(problem, campaign)
+                .map(|fit| Self::Calibration(fit.into()))
+                .map_err(|error| error.to_string()),
+        }
+    }
+
+    /// The fit of a level set campaign, if this is one.
+    pub fn level_set(&self) -> Option<&level_set::Fit> {
+        match self {
+            Self::LevelSet(fit) => Some(fit),
+            Self::Calibration(_) => None,
+        }
+    }
+
+    /// The fit of a calibration campaign, if this is one.
+    pub fn calibration(&self) -> Option<&calibration::Fit> {
+        match self {
+            Self::Calibration(fit) => Some(fit),
+            Self::LevelSet(_) => None,
+        }
+    }
+
+    /// What was costly to compute and is small enough to store, as JSON.
+    pub fn memo(&self) -> String {
+        match self {
+            Self::LevelSet(fit) => serde_json::json!(fit.memo()).to_string(),
+            Self::Calibration(_) => serde_json::Value::Null.to_string(),
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        match self {
+            Self::LevelSet(fit) => fit.bytes(),
+            Self::Calibration(fit) => fit.bytes(),
+        }
+    }
+
+    pub(super) fn suggest(&self, request: &Request) -> Vec<(Point, Forecast)> {
+        let finite = |number: f64| number.is_finite().then_some(number);
+        match self {
+            Self::LevelSet(fit) => {
+                let picks = fit.suggest(request).into_iter().map(|pick| {
+                    let [mean, sd, probability] =
+                        [pick.mean, pick.sd, pick.probability].map(finite);
+                    (
+                        pick.point,
+                        Forecast {
+                            mean,
+                            sd,
+                            probability,
+                        },
+                    )
+                });
+                picks.collect()
+            }
+            Self::Calibration(fit) => {
+                let &Request {
+                    count,
+                    ordinal,
+                    open,
+                    unreachable,
+                    repeats,
+                } = request;
+                let points = fit.suggest(&calibration::Request {
+                    count,
+                    ordinal,
+                    open,
+                    unreachable,
+                    repeats,
+                });
+                points
+                    .into_iter()
+                    .map(|point| (point, Forecast::default()))
+                    .collect()
+            }
+        }
+    }
+
+    pub(super) fn advice(&self) -> Option<StopReason> {
+        match self {
+            Self::LevelSet(fit) => fit.advice().map(|advice| match advice {
+                Advice::TargetF1 => StopReason::TargetF1,
+                Advice::Decided => StopReason::Decided,
+            }),
+            Self::Calibration(fit) => fit.advice().map(|advice| match advice {
+                calibration::Advice::Converged => StopReason::Converged,
+                calibration::Advice::AtBound => StopReason::AtBound,
+                calibration::Advice::NoFit => StopReason::NoFit,
+            }),
+        }
+    }
+
+    pub(super) fn figures(&self) -> Figures {
+        match self {
+            Self::LevelSet(fit) => Figures::LevelSet(fit.summary().into()),
+            Self::Calibration(fit) => Figures::Calibration(fit.summary().clone()),
+        }
+    }
+
+    /// One check for each reading, in order; none if this kind cannot check its readings.
+    pub(super) fn checks(&self) -> Vec<Check> {
+        match self {
+            Self::LevelSet(fit) => fit.checks(),
+            Self::Calibration(_) => Vec::new(),
+        }
+    }
+}

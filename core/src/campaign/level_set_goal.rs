@@ -1,0 +1,285 @@
+//! The settings and figures of a level set campaign.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::json::pointer_to;
+use super::{Draft, Refusal};
+use crate::calibration::Inference;
+use crate::domain::{Axis, Domain};
+use crate::gp::Shape;
+use crate::level_set::{self, Acquisition, HiddenSpot, Target};
+use crate::model::{self, Fixed, PriorData, Transfer, ValueScale};
+
+const DEFAULT_BETA: f64 = 1.96;
+/// Larger values are a slip or an instrument's overflow code, and their squares would overflow.
+const LARGEST_VALUE: f64 = 1e150;
+
+/// One edge, or the two edges of a specification window.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(untagged, expecting = "expected a number, or [low, high]")]
+pub enum Threshold {
+    /// For `above` and `below`.
+    Edge(f64),
+    /// For `between` and `outside`.
+    Window([f64; 2]),
+}
+
+/// Which side of the threshold is the target set.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    /// Above one edge.
+    Above,
+    /// Below one edge.
+    Below,
+    /// Inside a window.
+    Between,
+    /// Outside a window.
+    Outside,
+}
+
+/// How the surface is modelled.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct ModelSpec {
+    transfer: Transfer,
+    kernel: Shape,
+    /// Hyperparameters to use as they are, with nothing fitted.
+    fixed: Option<FixedSpec>,
+    /// Only for a calibration, and its only setting here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) inference: Option<Inference>,
+}
+
+impl ModelSpec {
+    /// Whether it differs from the default in what only a level set uses.
+    pub(super) fn shapes_a_level_set(&self) -> bool {
+        self.transfer != Transfer::default()
+            || self.kernel != Shape::default()
+            || self.fixed.is_some()
+    }
+}
+
+/// Hyperparameters in the user's units.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+struct FixedSpec {
+    /// One for each axis, by name.
+    length_scales: IndexMap<String, f64>,
+    signal_sd: f64,
+}
+
+/// The settings of a level set campaign.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct LevelSetGoal {
+    threshold: Threshold,
+    side: Side,
+    /// The instrument's standard deviation; null if it is learned.
+    noise_sd: Option<f64>,
+    value_scale: ValueScale,
+    model: ModelSpec,
+    acquisition: Acquisition,
+    /// A cell is decided when its mean is this many standard deviations from the threshold.
+    beta: f64,
+    /// Stopping is advised once the map's F1 score is surely this high.
+    target_f1: Option<f64>,
+}
+
+/// How far the map has come.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct LevelSetFigures {
+    /// The share of cells in the target set.
+    pub target_share: f64,
+    /// The share of cells that are undecided.
+    pub undecided_share: f64,
+    /// The F1 score that the best guess is expected to have.
+    pub expected_f1: f64,
+    /// Where that score probably lies.
+    pub expected_f1_interval: [f64; 2],
+    /// How much of the prediction error the priors remove, from 0 to 1.
+    pub prior_benefit: Option<f64>,
+    /// How large a spot could still hide between the readings.
+    pub hidden_spot: HiddenSpot,
+}
+
+impl LevelSetGoal {
+    pub(super) fn new(draft: &Draft) -> Result<Self, Refusal> {
+        let inference = draft.model.as_ref().and_then(|model| model.inference);
+        let rule = r#"this is for calibrations: add "kind": "calibration", or leave it out"#;
+        require(draft.experiments.is_none(), "/experiments", rule)?;
+        require(draft.model_sd.is_none(), "/model_sd", rule)?;
+        require(inference.is_none(), "/model/inference", rule)?;
+        let missing = |field, what| {
+            Refusal::invalid(&pointer_to(field), format!("{field} is required: {what}"))
+        };
+        let goal = Self {
+            threshold: draft
+                .threshold
+                .ok_or_else(|| missing("threshold", "a number, or [low, high]"))?,
+            side: draft
+                .side
+                .ok_or_else(|| missing("side", "above, below, between or outside"))?,
+            noise_sd: draft.noise_sd,
+            value_scale: draft.value_scale.unwrap_or_default(),
+            model: draft.model.clone().unwrap_or_default(),
+            acquisition: draft.acquisition.unwrap_or_default(),
+            beta: draft.beta.unwrap_or(DEFAULT_BETA),
+            target_f1: draft.target_f1,
+        };
+        goal.target()?
+            .edges()
+            .into_iter()
+            .try_for_each(|edge| goal.check_value("/threshold", edge))?;
+        let is_sound = |sd| (0.0..=LARGEST_VALUE).contains(&sd);
+        require(
+            goal.noise_sd.is_none_or(is_sound),
+            "/noise_sd",
+            "noise_sd must be 0 or more",
+        )?;
+        require(is_sound(goal.beta), "/beta", "beta must be 0 or more")?;
+        let is_score = goal
+            .target_f1
+            .is_none_or(|score| score > 0.0 && score <= 1.0);
+        require(
+            is_score,
+            "/target_f1",
+            "target_f1 must be above 0 and at most 1",
+        )?;
+        Ok(goal)
+    }
+
+    fn target(&self) -> Result<Target, Refusal> {
+        let rule = match (self.side, self.threshold) {
+            (Side::Above, Threshold::Edge(edge)) => return Ok(Target::Above(edge)),
+            (Side::Below, Threshold::Edge(edge)) => return Ok(Target::Below(edge)),
+            (Side::Above | Side::Below, _) => "above and below take one number as the threshold",
+            (_, Threshold::Edge(_)) => "between and outside take [low, high] as the threshold",
+            (_, Threshold::Window([low, high])) if low >= high => "low must be less than high",
+            (Side::Between, Threshold::Window([low, high])) => {
+                return Ok(Target::Between(low, high));
+            }
+            (Side::Outside, Threshold::Window([low, high])) => {
+                return Ok(Target::Outside(low, high));
+            }
+        };
+        Err(Refusal::invalid("/threshold", rule))
+    }
+
+    pub(super) fn check_value(&self, pointer: &str, value: f64) -> Result<(), Refusal> {
+        let rule = if !(-LARGEST_VALUE..=LARGEST_VALUE).contains(&value) {
+            format!("{value:e} is not a finite number within ±{LARGEST_VALUE:e}")
+        } else if self.value_scale == ValueScale::Log && value <= 0.0 {
+            format!("values must be positive when value_scale is log, and one is {value}")
+        } else {
+            return Ok(());
+        };
+        Err(Refusal::invalid(pointer, rule))
+    }
+
+    pub(super) fn problem(
+        &self,
+        domain: Arc<Domain>,
+        priors: Vec<Arc<PriorData>>,
+        seed: u64,
+    ) -> Result<level_set::Problem, Refusal> {
+        if let Some(index) = domain
+            .axes()
+            .iter()
+            .position(|axis| axis.normal().is_some())
+        {
+            let pointer = format!("/domain/axes/{index}/normal");
+            return Err(Refusal::invalid(
+                &pointer,
+                "a level set's axes take no distribution",
+            ));
+        }
+        for (index, prior) in priors.iter().enumerate() {
+            let pointer = format!("/priors/{index}");
+            prior
+                .values
+                .iter()
+                .try_for_each(|&value| self.check_value(&pointer, value))?;
+        }
+        let fixed = self
+            .model
+            .fixed
+            .as_ref()
+            .map(|fixed| fixed.by_axis(domain.axes()));
+        let model = model::Settings {
+            transfer: self.model.transfer,
+            kernel: self.model.kernel,
+            fixed: fixed
+                .transpose()
+                .map_err(|refusal| refusal.within("/model/fixed"))?,
+            noise_sd: self.noise_sd,
+            value_scale: self.value_scale,
+            estimation: Default::default(),
+        };
+        model
+            .check(&priors)
+            .map_err(|error| Refusal::invalid(error.field(), &error))?;
+        Ok(level_set::Problem {
+            domain,
+            priors,
+            model,
+            target: self.target()?,
+            beta: self.beta,
+            acquisition: self.acquisition,
+            target_f1: self.target_f1,
+            seed,
+        })
+    }
+}
+
+impl FixedSpec {
+    fn by_axis(&self, axes: &[Axis]) -> Result<Fixed, Refusal> {
+        let lengths = axes
+            .iter()
+            .filter_map(|axis| self.length_scales.get(axis.name()));
+        let length_scales: Vec<f64> = lengths.copied().filter(|&length| length > 0.0).collect();
+        let is_complete =
+            length_scales.len() == axes.len() && self.length_scales.len() == axes.len();
+        let names = axes.iter().map(Axis::name).collect::<Vec<_>>().join(", ");
+        let rule = format!("length_scales needs one positive number for each of {names}");
+        require(is_complete, "/length_scales", &rule)?;
+        require(
+            self.signal_sd > 0.0,
+            "/signal_sd",
+            "signal_sd must be positive",
+        )?;
+        Ok(Fixed {
+            length_scales,
+            signal_sd: self.signal_sd,
+        })
+    }
+}
+
+impl From<&level_set::Summary> for LevelSetFigures {
+    fn from(summary: &level_set::Summary) -> Self {
+        Self {
+            target_share: summary.target_share,
+            undecided_share: summary.undecided_share,
+            expected_f1: summary.expected_f1,
+            expected_f1_interval: summary.expected_f1_interval,
+            prior_benefit: summary.prior_benefit,
+            hidden_spot: summary.hidden_spot.clone(),
+        }
+    }
+}
+
+fn require(holds: bool, pointer: &str, rule: &str) -> Result<(), Refusal> {
+    if holds {
+        Ok(())
+    } else {
+        Err(Refusal::invalid(pointer, rule))
+    }
+}

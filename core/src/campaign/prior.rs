@@ -1,0 +1,213 @@
+//! A prior as it is stored: by axis name and label, so that it outlives a change of domain.
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::observation::check_sd;
+use super::prior_axis::PriorAxis;
+use super::settings::check_name;
+use super::{Fault, Refusal, limits};
+use crate::domain::{self, Axis, Coordinate, DomainFrom, DomainSpec, MAX_AXES, Points};
+use crate::model::{Layout, PriorData};
+
+/// What is known from a similar sample.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Prior {
+    /// Its id.
+    pub id: Uuid,
+    /// A name for people.
+    pub name: Option<String>,
+    /// The campaign whose surface it is.
+    pub campaign: Option<Uuid>,
+    /// Its points and values.
+    pub table: PriorTable,
+}
+
+/// A prior in brief.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct PriorOutline {
+    /// Its id.
+    pub id: Uuid,
+    /// A name for people; for an upload, the file's.
+    pub name: Option<String>,
+    /// The campaign whose surface it is.
+    pub campaign: Option<Uuid>,
+    /// `grid`, `scattered`, or `surface` for a campaign's.
+    #[cfg_attr(feature = "schema", schema(value_type = String))]
+    pub layout: Layout,
+    /// How many values it holds.
+    pub count: usize,
+    /// How many of them have no place in the domain, such as those with a label that it lacks.
+    pub unused: usize,
+}
+
+/// Values at named points. An axis lists each of its coordinates once, so a grid stays small.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PriorTable {
+    pub(super) layout: Layout,
+    pub(super) axes: Vec<PriorAxis>,
+    pub(super) values: Vec<f64>,
+    /// Empty, or one for each value.
+    pub(super) sds: Vec<Option<f64>>,
+}
+
+impl PriorTable {
+    /// A fitted surface over `axes`, frozen.
+    pub fn of_surface(surface: PriorData, axes: &[Axis]) -> Self {
+        let named = axes.iter().enumerate().map(|(index, axis)| {
+            PriorAxis::of(
+                axis.name(),
+                surface.points.column(index).map(|at| axis.coordinate(at)),
+            )
+        });
+        Self {
+            layout: surface.layout,
+            axes: named.collect(),
+            values: surface.values,
+            sds: surface.sds,
+        }
+    }
+
+    /// The domain that these points cover, and the way in which it was made.
+    pub(super) fn domain(
+        &self,
+        wanted: Option<DomainFrom>,
+    ) -> Result<(DomainSpec, DomainFrom), Refusal> {
+        let unpack = |axis: &PriorAxis| -> (Vec<f64>, Vec<String>) {
+            if axis.is_category() {
+                return (
+                    Vec::new(),
+                    axis.coordinates().map(Coordinate::to_string).collect(),
+                );
+            }
+            let numbers = axis
+                .coordinates()
+                .filter_map(|coordinate| match coordinate {
+                    Coordinate::Number(number) => Some(*number),
+                    Coordinate::Label(_) => None,
+                });
+            (numbers.collect(), Vec::new())
+        };
+        let unpacked: Vec<_> = self.axes.iter().map(unpack).collect();
+        let columns = self
+            .axes
+            .iter()
+            .zip(&unpacked)
+            .map(|(axis, (numbers, labels))| {
+                let column = match axis.is_category() {
+                    true => domain::Column::Labels(labels),
+                    false => domain::Column::Numbers(numbers),
+                };
+                (axis.name.as_str(), column)
+            });
+        Ok(DomainSpec::from_prior(
+            &columns.collect::<Vec<_>>(),
+            wanted,
+        )?)
+    }
+
+    /// Checks the shape, which an imported file could get wrong, and the size.
+    pub(super) fn check(&self) -> Result<(), Refusal> {
+        let count = self.values.len();
+        let is_whole = |axis: &PriorAxis| {
+            axis.rows.len() == count
+                && axis
+                    .rows
+                    .iter()
+                    .all(|&at| (at as usize) < axis.levels.len())
+        };
+        if count == 0 || !(1..=MAX_AXES).contains(&self.axes.len()) {
+            let detail = format!("a prior needs at least one value, and 1 to {MAX_AXES} axes");
+            return Err(Refusal::invalid("", detail));
+        }
+        if !self.axes.iter().all(is_whole) || ![0, count].contains(&self.sds.len()) {
+            return Err(Refusal::invalid(
+                "",
+                "the prior's columns do not match its values",
+            ));
+        }
+        let lattice: f64 = self
+            .axes
+            .iter()
+            .map(|axis| axis.levels.len() as f64)
+            .product();
+        let is_scattered = self.layout == Layout::Scattered && lattice > 2.0 * count as f64;
+        if count
+            > if is_scattered {
+                limits::PRIOR_POINTS
+            } else {
+                limits::PRIOR_CELLS
+            }
+        {
+            return Err(Refusal::new(Fault::TooLarge, size_limit()));
+        }
+        self.sds.iter().try_for_each(|&sd| check_sd(sd))
+    }
+
+    /// The values that have a place on `axes`, in the model's form.
+    fn place(&self, axes: &[Axis]) -> Result<PriorData, Refusal> {
+        let find = |axis: &Axis| self.axes.iter().find(|own| own.name == axis.name());
+        let columns: Vec<_> = axes.iter().filter_map(find).collect();
+        if columns.len() != axes.len() || self.axes.len() != axes.len() {
+            let own: Vec<_> = self.axes.iter().map(|axis| &axis.name).collect();
+            let wanted: Vec<_> = axes.iter().map(Axis::name).collect();
+            let detail = format!("the prior's axes are {own:?}, and the domain's are {wanted:?}");
+            return Err(Refusal::invalid("", detail));
+        }
+        let places = columns
+            .iter()
+            .zip(axes)
+            .map(|(column, axis)| column.place_on(axis));
+        let places = places.collect::<Result<Vec<_>, _>>()?;
+        let (mut points, mut values, mut sds) = (Points::new(axes.len()), Vec::new(), Vec::new());
+        let mut point = Vec::new();
+        for (row, &value) in self.values.iter().enumerate() {
+            let levels = columns.iter().zip(&places);
+            point.clear();
+            point.extend(levels.filter_map(|(column, places)| places[column.rows[row] as usize]));
+            if point.len() == axes.len() {
+                points.push(&point);
+                values.push(value);
+                sds.extend(self.sds.get(row));
+            }
+        }
+        if values.is_empty() {
+            return Err(Refusal::invalid(
+                "",
+                "no point of the prior has a place on the domain's axes",
+            ));
+        }
+        Ok(PriorData {
+            layout: self.layout,
+            points,
+            values,
+            sds,
+        })
+    }
+}
+
+pub(super) fn size_limit() -> String {
+    let (cells, points) = (limits::PRIOR_CELLS, limits::PRIOR_POINTS);
+    format!("a prior may hold at most {cells} grid cells or {points} scattered points")
+}
+
+impl Prior {
+    /// The prior in the model's form, and in brief.
+    pub(super) fn place(&self, axes: &[Axis]) -> Result<(PriorData, PriorOutline), Refusal> {
+        check_name("/name", self.name.as_deref())?;
+        self.table.check()?;
+        let data = self.table.place(axes)?;
+        let outline = PriorOutline {
+            id: self.id,
+            name: self.name.clone(),
+            campaign: self.campaign,
+            layout: data.layout,
+            count: self.table.values.len(),
+            unused: self.table.values.len() - data.values.len(),
+        };
+        Ok((data, outline))
+    }
+}

@@ -1,0 +1,234 @@
+//! What a tell says, read from JSON, a query or a table file.
+
+use std::sync::Arc;
+
+use serde::de;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
+use uuid::Uuid;
+
+use super::json::{self, Capped};
+use super::{Refusal, limits, upload};
+use crate::calibration::Outputs;
+use crate::domain::{Coordinate, Domain, NamedPoint};
+use crate::table::{self, Cell, ReadingRow};
+
+/// How to say that there is no reading.
+pub(super) const HOW_TO_FAIL: &str =
+    r#"if there is no reading, send "failed": "retry" or "unreachable" with the suggestion"#;
+
+/// One entry of a tell: a reading, or the news that there is none.
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Report {
+    /// The suggestion that this answers.
+    pub suggestion: Option<Uuid>,
+    /// Where it was measured. Needed without a suggestion, or if the stage landed elsewhere.
+    #[cfg_attr(feature = "schema", schema(value_type = Option<Object>))]
+    pub point: Option<NamedPoint>,
+    /// The reading. In a calibration, a squared distance from the data that you computed.
+    #[serde(default, deserialize_with = "reading")]
+    pub value: Option<f64>,
+    /// In place of `value`, what a calibration's simulator gave, by experiment.
+    #[serde(default, deserialize_with = "outputs")]
+    #[cfg_attr(feature = "schema", schema(value_type = Option<HashMap<String, Vec<f64>>>))]
+    pub outputs: Option<Arc<Outputs>>,
+    /// This reading's own noise, as a standard deviation.
+    pub sd: Option<f64>,
+    /// When it was measured, in ISO 8601.
+    #[serde(default, deserialize_with = "time")]
+    pub measured_at: Option<String>,
+    /// Any JSON.
+    #[cfg_attr(feature = "schema", schema(value_type = Option<Value>))]
+    pub metadata: Option<Box<RawValue>>,
+    /// Why there is no reading.
+    pub failed: Option<Failure>,
+}
+
+/// Several entries, of which all are stored or none.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Batch {
+    /// The entries.
+    #[cfg_attr(feature = "schema", schema(value_type = Vec<Report>))]
+    observations: Capped<Report, { limits::TOLD_AT_ONCE }>,
+}
+
+/// Why a suggestion gave no reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Failure {
+    /// The point may be offered again.
+    Retry,
+    /// The point is never offered again, and its neighbours less readily.
+    Unreachable,
+}
+
+/// Where in a request a report stands.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Origin {
+    Whole,
+    Query,
+    Item(usize),
+    Row(usize),
+}
+
+/// The reports of one request.
+#[derive(Debug)]
+pub struct Reports {
+    pub(super) entries: Vec<(Origin, Report)>,
+    /// For a file, how many of its rows were not filled in.
+    pub(super) blank_rows: Option<usize>,
+}
+
+impl Reports {
+    /// The report that a request's query makes.
+    pub fn from_query(report: Report) -> Self {
+        Self::one(Origin::Query, report)
+    }
+
+    fn one(origin: Origin, report: Report) -> Self {
+        Self {
+            entries: vec![(origin, report)],
+            blank_rows: None,
+        }
+    }
+
+    /// Reads one report, or `{"observations": […]}`.
+    pub fn from_json(bytes: &[u8]) -> Result<Self, Refusal> {
+        #[derive(Deserialize)]
+        struct Shape {
+            observations: Option<de::IgnoredAny>,
+        }
+        if !json::parse(bytes).is_ok_and(|shape: Shape| shape.observations.is_some()) {
+            return Ok(Self::one(Origin::Whole, json::parse(bytes)?));
+        }
+        let reports = json::parse::<Batch>(bytes)?.observations.0;
+        if reports.is_empty() {
+            return Err(Refusal::invalid(
+                "/observations",
+                "send at least one observation",
+            ));
+        }
+        let entries = (0..).map(Origin::Item).zip(reports).collect();
+        Ok(Self {
+            entries,
+            blank_rows: None,
+        })
+    }
+
+    /// Reads a work list, or any table of readings.
+    pub fn from_table(
+        bytes: &[u8],
+        domain: &Domain,
+        options: &table::Options,
+    ) -> Result<Self, Refusal> {
+        let rows = table::read_readings(bytes, &upload::known_axes(domain.axes()), options)?;
+        let (filled, blank): (Vec<_>, Vec<_>) = rows
+            .into_iter()
+            .partition(|row| row.value.is_some() || row.failed.is_some());
+        if filled.len() > limits::TOLD_AT_ONCE {
+            let detail = format!("a tell may hold at most {} rows", limits::TOLD_AT_ONCE);
+            return Err(Refusal::too_large("", detail));
+        }
+        let entries = filled.into_iter().map(|row| {
+            let origin = Origin::Row(row.row);
+            Ok((
+                origin,
+                from_row(row, domain).map_err(|refusal| origin.blame(refusal))?,
+            ))
+        });
+        let entries = entries.collect::<Result<_, Refusal>>()?;
+        Ok(Self {
+            entries,
+            blank_rows: Some(blank.len()),
+        })
+    }
+}
+
+fn from_row(row: ReadingRow, domain: &Domain) -> Result<Report, Refusal> {
+    let suggestion = row.suggestion.map(|id| {
+        let unknown =
+            |_| Refusal::invalid("/suggestion", format!("{id:?} is not a suggestion's id"));
+        id.trim().parse().map_err(unknown)
+    });
+    let failed = row
+        .failed
+        .map(|word| match word.trim().to_lowercase().as_str() {
+            "retry" => Ok(Failure::Retry),
+            "unreachable" => Ok(Failure::Unreachable),
+            _ => {
+                let detail = format!("failed must be retry, unreachable or empty, and is {word:?}");
+                Err(Refusal::invalid("/failed", detail))
+            }
+        });
+    let coordinate = |cell| match cell {
+        Cell::Number(number) => Coordinate::Number(number),
+        Cell::Label(label) => Coordinate::Label(label),
+    };
+    let names = domain.axes().iter().map(|axis| axis.name().to_owned());
+    Ok(Report {
+        suggestion: suggestion.transpose()?,
+        point: row
+            .point
+            .map(|cells| names.zip(cells.into_iter().map(coordinate)).collect()),
+        value: row.value,
+        outputs: None,
+        sd: row.sd,
+        measured_at: row.measured_at,
+        metadata: None,
+        failed: failed.transpose()?,
+    })
+}
+
+impl Origin {
+    pub fn blame(self, refusal: Refusal) -> Refusal {
+        match self {
+            Self::Whole => refusal,
+            Self::Query => match refusal.context.pointer.clone() {
+                Some(pointer) => refusal.in_parameter(&pointer.trim_matches('/').replace('/', ".")),
+                None => refusal,
+            },
+            Self::Item(index) => refusal.within(&format!("/observations/{index}")),
+            Self::Row(row) => refusal.in_row(row),
+        }
+    }
+
+    pub fn row(self) -> Option<usize> {
+        match self {
+            Self::Row(row) => Some(row),
+            Self::Whole | Self::Query | Self::Item(_) => None,
+        }
+    }
+}
+
+/// Reads an optional number, and answers anything else by pointing to `failed`.
+fn reading<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    Option::deserialize(deserializer)
+        .map_err(|_| de::Error::custom(format!("value must be a finite number; {HOW_TO_FAIL}")))
+}
+
+/// Reads optional outputs, and answers a null or a text among them by pointing to `failed`.
+fn outputs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Arc<Outputs>>, D::Error> {
+    Option::deserialize(deserializer).map_err(|_| {
+        de::Error::custom(format!(
+            "outputs must give each experiment a list of finite numbers; {HOW_TO_FAIL}"
+        ))
+    })
+}
+
+/// Reads an optional ISO 8601 time, and keeps it as it was written.
+pub(super) fn time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let is_time = |text: &str| {
+        text.parse::<jiff::Timestamp>().is_ok() || text.parse::<jiff::civil::DateTime>().is_ok()
+    };
+    match Option::<String>::deserialize(deserializer)? {
+        Some(text) if !is_time(&text) => Err(de::Error::custom(
+            "expected a time such as 2030-01-31T09:30:00Z",
+        )),
+        time => Ok(time),
+    }
+}
