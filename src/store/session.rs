@@ -55,8 +55,8 @@ impl<T> Row for T where T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, 
 /// the drivers, tokio and SQLite built a second time, for the compiler's use.
 macro_rules! from_columns {
     ($name:ident { $($field:ident),+ }) => {
-        from_columns!(@on sqlx::sqlite::SqliteRow, $name { $($field),+ });
-        from_columns!(@on sqlx::postgres::PgRow, $name { $($field),+ });
+        $crate::store::session::from_columns!(@on sqlx::sqlite::SqliteRow, $name { $($field),+ });
+        $crate::store::session::from_columns!(@on sqlx::postgres::PgRow, $name { $($field),+ });
     };
     (@on $row:ty, $name:ident { $($field:ident),+ }) => {
         impl sqlx::FromRow<'_, $row> for $name {
