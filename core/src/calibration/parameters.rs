@@ -24,6 +24,16 @@ impl Parameters {
                 "a parameter must be numeric: make a campaign for each level of a category";
             return Err(Invalid::new(format!("/domain/axes/{index}"), message));
         }
+        if let Some(index) = axes.iter().position(|axis| axis.period().is_some()) {
+            let name = axes[index].name();
+            let message = format!(
+                "a calibration's parameter cannot have a `period`: give `{name}` a range with the likely value well inside"
+            );
+            return Err(Invalid::new(
+                format!("/domain/axes/{index}/period"),
+                message,
+            ));
+        }
         if domain.has_equality() {
             let message = "a calibration takes no `equals`: leave out the parameter that follows from the others";
             return Err(Invalid::new("/domain/constraints", message));

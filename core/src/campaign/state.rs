@@ -307,7 +307,7 @@ impl Campaign {
     }
 
     pub(super) fn locate(&self, named: &NamedPoint) -> Option<Point> {
-        self.domain().parse_point(named).ok()
+        self.domain().locate(named)
     }
 }
 

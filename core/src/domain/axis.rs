@@ -1,15 +1,16 @@
 //! One axis: its values, its scale, and how coordinates on it are read.
 
+use super::circle::Circle;
 use super::error::quoted;
 use super::levels::{Levels, tidy};
-use super::{Coordinate, DomainError, NamedPoint, Normal, Point};
+use super::{Coordinate, DomainError, NamedPoint, Normal, Point, letters};
 
 /// A measurement counts for a site within this share of the way to the next one.
 pub(super) const SITE_SHARE: f64 = 0.25;
 /// Where there is no next site, it counts within this share of the range.
 pub(super) const CONTINUOUS_SITE_SHARE: f64 = 0.001;
 /// A measurement may lie this share of the range outside the bounds.
-const MARGIN: f64 = 0.1;
+pub(super) const MARGIN: f64 = 0.1;
 
 /// A checked axis.
 #[derive(Debug, Clone, PartialEq)]
@@ -21,6 +22,8 @@ pub struct Axis {
     pub(super) labels: Option<Vec<String>>,
     pub(super) is_log: bool,
     pub(super) normal: Option<Normal>,
+    pub(super) circle: Option<Circle>,
+    pub(super) has_letters: bool,
 }
 
 impl Axis {
@@ -47,6 +50,16 @@ impl Axis {
     /// A category's labels, by level.
     pub fn labels(&self) -> Option<&[String]> {
         self.labels.as_deref()
+    }
+
+    /// Whether values are written as a plate's rows: A for 1, from the top down.
+    pub fn has_letters(&self) -> bool {
+        self.has_letters
+    }
+
+    /// The letters for a value, if the axis has letters and the value is a whole number from 1.
+    pub fn letters(&self, value: f64) -> Option<String> {
+        self.has_letters.then(|| letters::write(value)).flatten()
     }
 
     /// The number of levels, unless the axis is continuous.
@@ -77,8 +90,28 @@ impl Axis {
         self.unwarp(origin + unit * span)
     }
 
+    /// How far from `value` a ball reaches along this axis, when its radius is in ranges.
+    pub fn reach(&self, value: f64, radius: f64) -> f64 {
+        // Distances are measured straight across a circle, and the arc is longer.
+        let arc = |circle: f64| 2.0 * circle * (radius / (2.0 * circle)).min(1.0).asin();
+        let (middle, radius) = (self.to_unit(value), self.radius().map_or(radius, arc));
+        (self.from_unit(middle + radius) - self.from_unit(middle - radius)) / 2.0
+    }
+
     /// The allowed value closest to `value`.
     pub fn snap(&self, value: f64) -> f64 {
+        let (value, first) = (self.wrap(value), self.bounds.0);
+        let inside = self.clamp(value);
+        let is_first_closer = (self.beside(value, first) - value).abs() < (inside - value).abs();
+        if self.is_closed() && is_first_closer {
+            first
+        } else {
+            self.wrap(inside)
+        }
+    }
+
+    /// The closest allowed value, without going round.
+    pub(super) fn clamp(&self, value: f64) -> f64 {
         match &self.levels {
             Some(levels) => levels.get(levels.nearest(value)),
             None => self.tidy(value).clamp(self.bounds.0, self.bounds.1),
@@ -93,26 +126,28 @@ impl Axis {
         }
     }
 
-    /// Reads a coordinate, which may lie outside the bounds.
+    /// Reads a coordinate, which may lie outside the bounds. Whole periods are taken off it.
     pub fn parse(&self, coordinate: &Coordinate) -> Result<f64, DomainError> {
         let name = &self.name;
         let refuse = |wanted: &str| {
             DomainError::invalid(format!("axis `{name}` takes {wanted}, not `{coordinate}`"))
         };
         if let Some(labels) = &self.labels {
-            // A label such as "2" may come back from a spreadsheet as a number.
-            let text = coordinate.to_string();
-            let level = labels.iter().position(|label| *label == text);
             let choices = || format!("one of {}", quoted(labels.iter().map(String::as_str)));
-            return level
+            return find_label(labels, coordinate)
                 .map(|level| level as f64)
                 .ok_or_else(|| refuse(&choices()));
         }
-        match *coordinate {
-            Coordinate::Number(number) if self.is_log && number <= 0.0 => {
+        let number = match coordinate {
+            Coordinate::Number(number) => Some(*number),
+            Coordinate::Label(text) => letters::read(text).filter(|_| self.has_letters),
+        };
+        match number {
+            Some(number) if self.is_log && number <= 0.0 => {
                 Err(refuse("a number above zero, as its scale is logarithmic"))
             }
-            Coordinate::Number(number) if number.is_finite() => Ok(number),
+            Some(number) if number.is_finite() => Ok(self.wrap(number)),
+            _ if self.has_letters => Err(refuse("a letter or a finite number")),
             _ => Err(refuse("a finite number")),
         }
     }
@@ -125,6 +160,9 @@ impl Axis {
     /// Refuses a measurement so far outside the bounds that its unit is likely wrong.
     pub(super) fn check_measured(&self, value: f64) -> Result<(), DomainError> {
         let advice = "; a measurement may lie up to 10% of the range outside, so check its unit";
+        if self.is_closed() {
+            return Ok(());
+        }
         self.check_within(value, MARGIN + 1e-9, advice)
     }
 
@@ -134,6 +172,8 @@ impl Axis {
         {
             return Ok(());
         }
+        let [value, min, max] =
+            [value, min, max].map(|at| self.letters(at).unwrap_or_else(|| at.to_string()));
         let message = format!("{value} is outside axis `{name}`, which runs from {min} to {max}");
         Err(DomainError::invalid(message + advice).at(name))
     }
@@ -145,14 +185,21 @@ impl Axis {
 
     /// Whether a measurement at `measured` counts for the allowed value `site`.
     pub(super) fn same_site(&self, site: f64, measured: f64) -> bool {
-        match self
-            .levels
-            .as_ref()
-            .and_then(|levels| levels.gap(levels.nearest(site), measured))
-        {
-            Some(gap) => (measured - site).abs() <= SITE_SHARE * gap,
-            None => (self.to_unit(measured) - self.to_unit(site)).abs() <= CONTINUOUS_SITE_SHARE,
+        let (measured, (min, max)) = (self.beside(site, measured), self.bounds);
+        let Some(levels) = &self.levels else {
+            return self.apart(site, measured) <= CONTINUOUS_SITE_SHARE;
+        };
+        let seam = self.period().filter(|_| !(min..=max).contains(&measured));
+        let seam = seam.map_or(f64::INFINITY, |period| period - (max - min));
+        match levels.gap(levels.nearest(site), measured) {
+            Some(gap) => (measured - site).abs() <= SITE_SHARE * gap.min(seam),
+            None => self.apart(site, measured) <= CONTINUOUS_SITE_SHARE,
         }
+    }
+
+    /// The distance between two values as a share of the range, the shorter way round.
+    pub(super) fn apart(&self, from: f64, to: f64) -> f64 {
+        (self.to_unit(self.beside(from, to)) - self.to_unit(from)).abs()
     }
 
     /// The allowed value `share` of the way through an interval whose ends are allowed.
@@ -165,6 +212,16 @@ impl Axis {
                 self.snap(self.unwarp(low + share * (high - low)))
             }
         }
+    }
+
+    /// `count` rising values through an interval whose ends are allowed, or fewer if they repeat.
+    pub(super) fn ticks(&self, interval: (f64, f64), count: usize) -> Vec<f64> {
+        let ends_at_seam = self.wrap(interval.1) != interval.1;
+        let steps = if ends_at_seam { count } else { count - 1 };
+        let tick = |position| self.pick(interval, position as f64 / steps as f64);
+        let mut ticks: Vec<_> = (0..count).map(tick).collect();
+        ticks.dedup();
+        ticks
     }
 
     /// The largest absolute value on the axis.
@@ -189,7 +246,7 @@ impl Axis {
         }
     }
 
-    fn origin_and_span(&self) -> (f64, f64) {
+    pub(super) fn origin_and_span(&self) -> (f64, f64) {
         let (low, high) = (self.warp(self.bounds.0), self.warp(self.bounds.1));
         if high > low {
             return (low, high - low);
@@ -209,6 +266,21 @@ impl Axis {
     fn unwarp(&self, warped: f64) -> f64 {
         if self.is_log { warped.exp() } else { warped }
     }
+}
+
+/// The level with this very label, or else the only one that differs just as typing and
+/// spreadsheets make labels differ: in case, in the spaces around it, or as 1 does from "01".
+fn find_label(labels: &[String], coordinate: &Coordinate) -> Option<usize> {
+    let text = coordinate.to_string();
+    labels.iter().position(|label| *label == text).or_else(|| {
+        let folded = text.trim().to_lowercase();
+        let is_alike = |label: &str| match coordinate {
+            Coordinate::Number(number) => label.parse() == Ok(*number),
+            Coordinate::Label(_) => label.to_lowercase() == folded,
+        };
+        let mut alike = (0..labels.len()).filter(|&level| is_alike(labels[level].trim()));
+        alike.next().filter(|_| alike.next().is_none())
+    })
 }
 
 fn pick_level(levels: &Levels, low: f64, high: f64, share: f64) -> f64 {

@@ -65,14 +65,22 @@ impl Axis {
                 rule,
             )?;
         }
-        Ok(Self {
+        let rule = "`letters` are for a numeric axis: a category has its own labels";
+        require(!spec.letters || labels.is_none(), "letters", rule)?;
+        let axis = Self {
             name: name.clone(),
             bounds,
             levels,
             labels,
             is_log,
             normal: spec.normal,
-        })
+            circle: None,
+            has_letters: spec.letters,
+        };
+        match spec.period {
+            Some(period) => axis.with_period(period),
+            None => Ok(axis),
+        }
     }
 }
 

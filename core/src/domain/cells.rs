@@ -234,11 +234,7 @@ impl<'a> Grid<'a> {
             let Some(count) = self.tick_count((index, levels), fineness) else {
                 continue;
             };
-            let (axis, interval) = (self.axis(index), self.search.window()[index]);
-            let tick = |position| axis.pick(interval, position as f64 / (count - 1) as f64);
-            let mut values: Vec<_> = (0..count).map(tick).collect();
-            values.dedup();
-            ticks[index] = Some(values);
+            ticks[index] = Some(self.axis(index).ticks(self.search.window()[index], count));
             if levels.is_some() {
                 coverage = Coverage::Sampled;
             }

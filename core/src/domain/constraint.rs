@@ -2,10 +2,15 @@
 
 use super::axis::find_numeric_axis;
 use super::axis_rules::{is_moderate, require};
+use super::levels::tidy;
 use super::{Axis, ConstraintSpec, DomainError, MAX_AXES};
 
 /// The least and greatest value still open on each axis. Entries past the last axis are unused.
 pub(super) type Window = [(f64, f64); MAX_AXES];
+
+/// A measurement may miss an equality by this share of its total or its widest term: a weighed-out
+/// mixture is never exact.
+const MEASURED_MISS: f64 = 0.05;
 
 /// `lower ≤ Σ weight · coordinate ≤ upper`.
 #[derive(Debug, Clone)]
@@ -76,12 +81,34 @@ impl Constraint {
     }
 
     pub fn holds(&self, point: &[f64]) -> bool {
-        let sum: f64 = self
-            .terms
-            .iter()
-            .map(|&(axis, weight)| weight * point[axis])
-            .sum();
-        self.lower - self.slack <= sum && sum <= self.upper + self.slack
+        (self.lower - self.slack..=self.upper + self.slack).contains(&self.sum(point))
+    }
+
+    /// Refuses a measurement far from an equality. One beyond an inequality is a real place, which
+    /// merely would not have been suggested.
+    pub fn check_measured(&self, point: &[f64], axes: &[Axis]) -> Result<(), DomainError> {
+        let (sum, total) = (self.sum(point), self.lower);
+        let width = |&(axis, weight): &(usize, f64)| {
+            weight.abs() * (axes[axis].bounds.1 - axes[axis].bounds.0)
+        };
+        let size = self.terms.iter().map(width).fold(total.abs(), f64::max);
+        if !self.is_equality() || (sum - total).abs() <= MEASURED_MISS * size + self.slack {
+            return Ok(());
+        }
+        let term = |&(axis, weight): &(usize, f64)| match weight {
+            1.0 => format!("`{}`", axes[axis].name),
+            _ => format!("{weight} × `{}`", axes[axis].name),
+        };
+        let terms = self.terms.iter().map(term).collect::<Vec<_>>().join(" + ");
+        let [sum, miss] = [sum, MEASURED_MISS * size].map(|at| tidy(at, size.max(sum.abs())));
+        Err(DomainError::invalid(format!(
+            "the point breaks the constraint that {terms} equals {total}: it gives {sum}, and a measurement may be up to {miss} off"
+        )))
+    }
+
+    fn sum(&self, point: &[f64]) -> f64 {
+        let terms = self.terms.iter();
+        terms.map(|&(axis, weight)| weight * point[axis]).sum()
     }
 
     /// Cuts from each axis the values that no choice of the others can make up for.

@@ -7,7 +7,8 @@ use super::error::convert_each;
 use super::levels::{Levels, tidy};
 use super::point::extent;
 use super::{
-    AxisSpec, Coordinate, DomainError, DomainSpec, Lattice, MAX_AXES, MAX_CELLS, NamedPoint, Points,
+    AxisSpec, Coordinate, DomainError, DomainSpec, Lattice, MAX_AXES, MAX_CELLS, NamedPoint,
+    Points, letters,
 };
 
 /// Points that fill at least this share of their lattice are a grid with holes.
@@ -63,14 +64,19 @@ impl<'a> Sites<'a> {
         Ok(sites)
     }
 
-    /// Adds a point, whose coordinates must be of the same kinds as the first one's.
-    fn push(&mut self, named: &'a NamedPoint) -> Result<(), DomainError> {
+    /// Adds a point on the `open` axes, whose coordinates must be of the same kinds as the first
+    /// one's.
+    fn push(&mut self, named: &'a NamedPoint, open: &[&AxisSpec]) -> Result<(), DomainError> {
         let mut point = Vec::with_capacity(self.names.len());
-        for axis in 0..self.names.len() {
+        for (axis, spec) in open.iter().enumerate() {
             let (name, is_category) = (self.names[axis], self.is_category(axis));
             let refuse = |message: String| Err(DomainError::invalid(message).at(name));
             point.push(match named.get(name) {
                 Some(Coordinate::Number(number)) if !is_category => *number,
+                Some(Coordinate::Label(text)) if spec.letters => match letters::read(text) {
+                    Some(number) => number,
+                    None => return refuse(format!("`{name}` takes a letter or a number")),
+                },
                 Some(Coordinate::Label(label)) if is_category || self.points.is_empty() => {
                     self.level(axis, label)
                 }
@@ -184,15 +190,12 @@ pub(super) fn complete_axes(spec: &DomainSpec) -> Result<Vec<AxisSpec>, DomainEr
         return Ok(axes);
     }
 
-    let names: Vec<_> = axes
-        .iter()
-        .filter(|a| is_open(a))
-        .map(|a| a.name.clone())
-        .collect();
-    let sites = Sites::empty(names.iter().map(String::as_str).collect());
+    let given = axes.clone();
+    let open: Vec<_> = given.iter().filter(|axis| is_open(axis)).collect();
+    let sites = Sites::empty(open.iter().map(|axis| axis.name.as_str()).collect());
     let mut sites = sites.map_err(|error| error.at("axes"))?;
     for (field, list) in lists {
-        convert_each(field, list, |named| sites.push(named))?;
+        convert_each(field, list, |named| sites.push(named, &open))?;
     }
     let lattice = Lattice::of(&sites.points);
     let is_grid = lattice.fill(sites.points.distinct().len()) >= GRID_FILL;

@@ -56,6 +56,24 @@ impl Levels {
         }
     }
 
+    /// Drops the levels above `high`, which is not below the first.
+    pub fn end_at(&mut self, high: f64) {
+        let kept = self.between(self.get(0), high).end;
+        let end = self.get(kept - 1);
+        match self {
+            Self::Listed(values) => values.truncate(kept),
+            Self::Stepped { last, count, .. } => (*last, *count) = (end, kept),
+        }
+    }
+
+    /// The greatest distance between neighbours.
+    pub fn widest_step(&self) -> f64 {
+        match self {
+            Self::Listed(values) => widest_step(values),
+            Self::Stepped { step, .. } => *step,
+        }
+    }
+
     /// The index of the level closest to `value`.
     pub fn nearest(&self, value: f64) -> usize {
         match self {
@@ -87,6 +105,12 @@ impl Levels {
         };
         neighbour.map(|neighbour| (self.get(neighbour) - level).abs())
     }
+}
+
+/// The greatest distance between neighbours among sorted values.
+pub(super) fn widest_step(sorted: &[f64]) -> f64 {
+    let steps = sorted.windows(2).map(|pair| pair[1] - pair[0]);
+    steps.fold(0.0, f64::max)
 }
 
 /// The index of the closest of some sorted values, of which there is at least one.

@@ -6,12 +6,14 @@
 mod axis;
 mod axis_rules;
 mod cells;
+mod circle;
 mod constraint;
 mod error;
 mod from_prior;
 mod hull;
 mod infer;
 mod lattice;
+mod letters;
 mod levels;
 mod mask;
 mod neighbours;
@@ -214,13 +216,28 @@ impl Domain {
         axis::parse_point(self.axes(), named)
     }
 
-    /// Reads the point of a measurement, which may lie up to 10% of each range outside it.
+    /// Where a stored point lies. Its labels were spelt as the axes spelt them, so one that differs
+    /// today is another level.
+    pub fn locate(&self, stored: &NamedPoint) -> Option<Point> {
+        let point = self.parse_point(stored).ok()?;
+        let is_respelt = |(axis, &value): (&Axis, &f64)| {
+            axis.is_category()
+                && axis.coordinate(value).to_string() != stored[&axis.name].to_string()
+        };
+        (!self.axes().iter().zip(&point).any(is_respelt)).then_some(point)
+    }
+
+    /// Reads the point of a measurement, which may lie up to 10% of each range outside it, and miss
+    /// an equality by 5%.
     pub fn parse_measured(&self, named: &NamedPoint) -> Result<Point, DomainError> {
         let point = self.parse_point(named)?;
         self.axes()
             .iter()
             .zip(&point)
             .try_for_each(|(axis, &value)| axis.check_measured(value))?;
+        for constraint in &self.space.constraints {
+            constraint.check_measured(&point, self.axes())?;
+        }
         Ok(point)
     }
 

@@ -22,19 +22,22 @@ struct Node {
 
 /// The position at which distances are measured.
 pub(super) fn scale(axes: &[Axis], point: &[f64]) -> Point {
-    let scaled = |(axis, &value): (&Axis, &f64)| {
-        if axis.is_category() {
-            value * CATEGORY_DISTANCE
-        } else {
-            axis.to_unit(value)
+    let mut position = Vec::with_capacity(axes.len());
+    for (axis, &value) in axes.iter().zip(point) {
+        match axis.on_circle(value) {
+            Some(place) => position.extend(place),
+            None if axis.is_category() => position.push(value * CATEGORY_DISTANCE),
+            None => position.push(axis.to_unit(value)),
         }
-    };
-    axes.iter().zip(point).map(scaled).collect()
+    }
+    position
 }
 
 impl Neighbours {
+    /// Indexes some points, of which there is at least one.
     pub fn new(axes: &[Axis], points: &Points) -> Self {
-        let scaled = Points::from_rows(axes.len(), points.iter().map(|point| scale(axes, point)));
+        let dimension = scale(axes, points.get(0)).len();
+        let scaled = Points::from_rows(dimension, points.iter().map(|point| scale(axes, point)));
         let mut nodes: Vec<_> = (0..scaled.len())
             .map(|point| Node {
                 point,

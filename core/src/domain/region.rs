@@ -30,12 +30,22 @@ enum Outline {
 
 impl Region {
     pub fn new(spec: &RegionSpec, axes: &[Axis]) -> Result<Self, DomainError> {
-        match spec {
+        let region = match spec {
             RegionSpec::Disc { center, radius } => {
                 Self::disc(center, *radius, axes).map_err(|error| error.at("disc"))
             }
             RegionSpec::Polygon(corners) => Self::polygon(corners, axes),
+        }?;
+        for (index, (low, high)) in region.axes.into_iter().zip(region.bounds(-SLACK)) {
+            let axis = &axes[index];
+            if axis.is_closed() && (axis.wrap(low) != low || axis.wrap(high) != high) {
+                let (name, seam) = (axis.name(), axis.bounds.0);
+                return Err(DomainError::invalid(format!(
+                    "the region crosses {seam}, where the `period` of axis `{name}` joins its ends: start the axis elsewhere"
+                )));
+            }
         }
+        Ok(region)
     }
 
     fn disc(center: &NamedPoint, radius: f64, axes: &[Axis]) -> Result<Self, DomainError> {

@@ -96,15 +96,24 @@ fn reach(axis: &Axis, value: f64, radius: f64, rng: &mut impl Rng) -> (f64, f64)
             (value, value)
         };
     }
-    let end = |offset: f64| axis.snap(axis.from_unit(axis.to_unit(value) + offset));
-    let (low, high) = (end(-radius), end(radius));
+    let moved = |offset: f64| axis.from_unit(axis.to_unit(value) + offset);
+    // An interval cannot cross the seam of a circle, so one of its two pieces is drawn.
+    let turn = axis.period().map_or(0.0, |_| {
+        let drawn = moved(radius * rng.random_range(-1.0..=1.0));
+        axis.beside(axis.snap(drawn), drawn) - drawn
+    });
+    let [low, high] = [-radius, radius].map(|offset| axis.clamp(moved(offset) + turn));
     match &axis.levels {
         // A radius shorter than a step would otherwise never move this axis.
         Some(levels) if low == high && rng.random_bool(0.5) => {
-            let index = levels.nearest(low);
+            let (index, count) = (levels.nearest(low), levels.count());
+            if axis.is_closed() {
+                let next = levels.get((index + count - 1 + rng.random_range(0..3)) % count);
+                return (next, next);
+            }
             (
                 levels.get(index.saturating_sub(1)),
-                levels.get((index + 1).min(levels.count() - 1)),
+                levels.get((index + 1).min(count - 1)),
             )
         }
         _ => (low, high),

@@ -61,6 +61,13 @@ pub struct AxisSpec {
     /// In a calibration, what is believed of this parameter beforehand. Uniform by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub normal: Option<Normal>,
+    /// The distance after which positions repeat, such as 360 for an angle: the two ends meet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub period: Option<f64>,
+    /// Whether 1 is written A, 2 is B and 27 is AA, from the top down, as a plate's rows are.
+    /// Points are given out as numbers, and may be told either way.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub letters: bool,
 }
 
 impl AxisSpec {

@@ -106,8 +106,7 @@ impl View {
             } else {
                 0.0
             };
-            chosen
-                .retain(|point| (axis.to_unit(point[index]) - axis.to_unit(value)).abs() <= reach);
+            chosen.retain(|point| axis.apart(value, point[index]) <= reach);
         }
         (!chosen.is_empty()).then(|| Cells::listed(Points::from_rows(axes.len(), chosen)))
     }

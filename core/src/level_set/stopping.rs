@@ -94,6 +94,6 @@ fn is_varied(fit: &Fit) -> bool {
 }
 
 fn is_well_spread(fit: &Fit) -> bool {
-    let diagonal = (fit.cells().forecast.coordinates().ncols() as f64).sqrt();
+    let diagonal = fit.blend.basis().diagonal();
     fit.cells().widest_gap().1 <= WIDEST_GAP * diagonal
 }

@@ -65,11 +65,7 @@ impl HiddenSpot {
         let domain = &fit.problem.domain;
         let (farthest, radius) = fit.cells().widest_gap();
         let (center, radius) = (domain.cells().points().get(farthest), radius.min(1.0));
-        let reach = |(axis, &at): (&Axis, &f64)| {
-            let middle = axis.to_unit(at);
-            let width = axis.from_unit(middle + radius) - axis.from_unit(middle - radius);
-            (axis.name().to_owned(), width / 2.0)
-        };
+        let reach = |(axis, &at): (&Axis, &f64)| (axis.name().to_owned(), axis.reach(at, radius));
         let numeric = domain
             .axes()
             .iter()

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::Basis;
 use crate::domain::{Axis, Domain, Points};
 use crate::gp::Parameter;
 use crate::numeric::{Fingerprint, Matrix, linalg};
@@ -10,7 +11,8 @@ use crate::numeric::{Fingerprint, Matrix, linalg};
 /// A category with more levels gets a code this long, and one length scale for all of them.
 const MOST_ONE_HOT: usize = 32;
 
-/// Maps each numeric axis to `[0, 1]`, and each category to a feature for each level.
+/// Maps each numeric axis to `[0, 1]`, or to an arc of that length if it has a period, and each
+/// category to a feature for each level.
 #[derive(Clone, Debug)]
 pub(super) struct Encoding {
     domain: Arc<Domain>,
@@ -22,9 +24,10 @@ impl Encoding {
         let mut width = 0;
         let mut claim = |axis: &Axis| {
             let start = width;
-            width += axis
-                .labels()
-                .map_or(1, |labels| labels.len().min(MOST_ONE_HOT));
+            width += match axis.labels() {
+                Some(labels) => labels.len().min(MOST_ONE_HOT),
+                None => 1 + usize::from(axis.period().is_some()),
+            };
             start..width
         };
         let features = domain.axes().iter().map(&mut claim).collect();
@@ -42,15 +45,39 @@ impl Encoding {
 
     /// The diagonal of the unit cube, which distances between points grow with.
     pub fn diagonal(&self) -> f64 {
-        (self.width() as f64).sqrt()
+        ((self.width() - self.circles().count()) as f64).sqrt()
     }
 
-    /// Each numeric axis, with its feature.
-    pub fn numeric(&self) -> Vec<(usize, usize)> {
-        let axes = self.domain.axes().iter().zip(&self.features).enumerate();
-        axes.filter(|(_, (axis, _))| !axis.is_category())
-            .map(|(index, (_, features))| (index, features.start))
-            .collect()
+    /// Each axis with a period: its position, itself and the first of its two features.
+    fn circles(&self) -> impl Iterator<Item = (usize, &Axis, usize)> {
+        let axes = self.domain.axes().iter().enumerate();
+        axes.filter(|(_, axis)| axis.period().is_some())
+            .map(|(index, axis)| (index, axis, self.features[index].start))
+    }
+
+    /// The `coordinates` of `points`, moved along a numeric axis `by` a share of its range.
+    pub fn nudged(&self, points: &Points, coordinates: &Matrix, index: usize, by: f64) -> Matrix {
+        let (axis, feature) = (&self.domain.axes()[index], self.features[index].start);
+        let mut moved = coordinates.clone();
+        if axis.period().is_none() {
+            moved.column_mut(feature).add_scalar_mut(by);
+            return moved;
+        }
+        for (row, at) in points.column(index).enumerate() {
+            place(
+                &mut moved,
+                (row, feature),
+                axis,
+                axis.from_unit(axis.to_unit(at) + by),
+            );
+        }
+        moved
+    }
+
+    /// The positions of the numeric axes.
+    pub fn numeric(&self) -> impl Iterator<Item = usize> {
+        let axes = self.domain.axes();
+        (0..axes.len()).filter(|&index| !axes[index].is_category())
     }
 
     /// A row of features for each point.
@@ -59,7 +86,7 @@ impl Encoding {
         for (index, (axis, features)) in self.domain.axes().iter().zip(&self.features).enumerate() {
             for (row, point) in points.iter().enumerate() {
                 match axis.labels().map(<[String]>::len) {
-                    None => sites[(row, features.start)] = axis.to_unit(point[index]),
+                    None => place(&mut sites, (row, features.start), axis, point[index]),
                     Some(..=MOST_ONE_HOT) => {
                         sites[(row, features.start + point[index] as usize)] = 1.0
                     }
@@ -84,7 +111,7 @@ impl Encoding {
             let coded = axis
                 .labels()
                 .is_some_and(|labels| labels.len() > MOST_ONE_HOT);
-            let shared = coded.then(|| declare(index));
+            let shared = (coded || axis.period().is_some()).then(|| declare(index));
             lengths.extend(
                 features
                     .clone()
@@ -110,6 +137,40 @@ impl Encoding {
                     .with_numbers(&[low, high])
                     .with(axis.is_log().into())
                     .with(axis.is_category().into())
+                    .with_numbers(axis.period().as_slice())
             })
+    }
+}
+
+/// Writes the features of a value on a numeric axis.
+fn place(sites: &mut Matrix, (row, feature): (usize, usize), axis: &Axis, value: f64) {
+    match axis.on_circle(value) {
+        Some(place) => [sites[(row, feature)], sites[(row, feature + 1)]] = place,
+        None => sites[(row, feature)] = axis.to_unit(value),
+    }
+}
+
+impl Basis {
+    /// The size of the domain, in the units of [`coordinates`](Self::coordinates).
+    pub fn diagonal(&self) -> f64 {
+        self.encoding.diagonal()
+    }
+
+    /// For each of `points`, how far each of its coordinates lies from the nearer bound.
+    pub fn clearances(&self, points: &Points) -> Matrix {
+        let clearance = |unit: f64| unit.min(1.0 - unit);
+        let mut clearances = self.encoding.encode(points);
+        clearances.apply(|at| *at = clearance(*at));
+        for (index, axis, feature) in self.encoding.circles() {
+            clearances.columns_mut(feature, 2).fill(f64::INFINITY);
+            for (row, at) in points
+                .column(index)
+                .enumerate()
+                .filter(|_| !axis.is_closed())
+            {
+                clearances[(row, feature)] = clearance(axis.to_unit(at));
+            }
+        }
+        clearances
     }
 }

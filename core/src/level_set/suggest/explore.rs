@@ -1,9 +1,9 @@
 //! Picks that look for islands. Acquisition rules trace the boundaries that they know of, and a
 //! model that is sure of the rest never looks there again.
 
+use crate::domain::Points;
 use crate::level_set::Fit;
 use crate::model::Transfer;
-use crate::numeric::Matrix;
 
 /// One pick in this many explores, while exploring is called for.
 const PERIOD: usize = 3;
@@ -33,17 +33,16 @@ fn is_guided(fit: &Fit) -> bool {
 
 /// The radius of the empty ball around each point, given its square in `gaps`. A ball that sticks
 /// out of the bounds counts for less, or the corners would take most picks.
-pub(super) fn scores(coordinates: &Matrix, gaps: &[f64]) -> Vec<f64> {
+pub(super) fn scores(fit: &Fit, points: &Points, gaps: &[f64]) -> Vec<f64> {
+    let clearances = fit.blend.basis().clearances(points);
     let score = |(row, gap): (usize, &f64)| {
         let radius = gap.sqrt().max(f64::MIN_POSITIVE);
-        let inside = |at: &f64| 0.5 + 0.5 * (at.min(1.0 - at) / radius).clamp(0.0, 1.0);
-        radius
-            * coordinates
-                .row(row)
-                .iter()
-                .map(inside)
-                .product::<f64>()
-                .sqrt()
+        let inside = |&clearance: &f64| match clearance {
+            f64::INFINITY => 1.0,
+            _ => 0.5 + 0.5 * (clearance / radius).clamp(0.0, 1.0),
+        };
+        let share: f64 = clearances.row(row).iter().map(inside).product();
+        radius * share.sqrt()
     };
     gaps.iter().enumerate().map(score).collect()
 }

@@ -62,7 +62,7 @@ impl<'a> Picker<'a> {
             let earlier = fit.reading_count() + open.len() + chosen.len();
             let explores = explore::is_due(fit, earlier);
             let mut scores = if explores {
-                explore::scores(forecast.coordinates(), &gaps)
+                explore::scores(fit, self.pool, &gaps)
             } else {
                 scoring::scores(fit, &pending, &outlook, &self.free, seed)
             };

@@ -12,6 +12,8 @@ use crate::numeric::quantile;
 pub(super) const REACH: f64 = 0.15;
 /// How far apart two levels of a category count as lying.
 const CATEGORY_DISTANCE: f64 = 1.0;
+/// A cell's corners double with each axis. Past this many, only those of one simplex are mixed.
+const MOST_MULTILINEAR: usize = 10;
 
 #[derive(Debug)]
 pub(super) struct Grid {
@@ -34,7 +36,12 @@ struct Ruler {
     stride: usize,
     usual_step: f64,
     is_category: bool,
+    /// On a circle, where the first level comes round again.
+    seam: Option<f64>,
 }
+
+/// A point's way across its cell along one axis: the change of node, and the share that is gone.
+type Crossing = (isize, f64);
 
 impl Grid {
     pub fn new(lattice: &Lattice, source: &Standardised, axes: &[Axis]) -> Self {
@@ -108,11 +115,15 @@ impl Grid {
     /// The adjacent nodes, and how far away each is.
     fn neighbours(&self, index: usize) -> impl Iterator<Item = (usize, f64)> {
         self.rulers.iter().flat_map(move |ruler| {
-            let place = index / ruler.stride % ruler.levels.len();
-            let below = (place > 0).then(|| (index - ruler.stride, ruler.step(place - 1)));
-            let above =
-                (place + 1 < ruler.levels.len()).then(|| (index + ruler.stride, ruler.step(place)));
-            below.into_iter().chain(above)
+            let count = ruler.levels.len();
+            let place = index / ruler.stride % count;
+            let along = move |(from, sign): (usize, isize)| {
+                let (hop, step) = ruler.link(from)?;
+                Some((index.wrapping_add_signed(sign * hop), step))
+            };
+            [((place + count - 1) % count, -1), (place, 1)]
+                .into_iter()
+                .filter_map(along)
         })
     }
 
@@ -156,33 +167,25 @@ impl Grid {
                 .collect(),
             beyond,
             detail: vec![0.0; nodes.len()],
-            slopes: encoding
-                .numeric()
-                .into_iter()
-                .map(|(axis, _)| slope(axis))
-                .collect(),
+            slopes: encoding.numeric().map(slope).collect(),
         }
     }
 
-    /// Multilinear inside the lattice, and the nearest edge's value outside it.
+    /// Linear along each axis inside the lattice, and the nearest edge's value outside it.
     fn interpolate(&self, at: &[f64]) -> Node {
-        let (mut corners, mut outside) = (vec![(0, 1.0)], 0.0_f64);
+        let (mut origin, mut crossings, mut outside) = (0, Vec::new(), 0.0_f64);
         for (ruler, &at) in self.rulers.iter().zip(at) {
-            let (place, fraction, distance) = ruler.locate(at);
+            let (place, crossing, distance) = ruler.locate(at);
+            origin += place * ruler.stride;
+            crossings.extend(crossing);
             outside = outside.hypot(distance);
-            corners
-                .iter_mut()
-                .for_each(|(index, _)| *index += place * ruler.stride);
-            if fraction > 0.0 {
-                let split = |&(index, weight): &(usize, f64)| {
-                    [
-                        (index, weight * (1.0 - fraction)),
-                        (index + ruler.stride, weight * fraction),
-                    ]
-                };
-                corners = corners.iter().flat_map(split).collect();
-            }
         }
+        let is_spanned = |ruler: &&Ruler| !ruler.is_category && ruler.levels.len() > 1;
+        let corners = if self.rulers.iter().filter(is_spanned).count() > MOST_MULTILINEAR {
+            simplex_corners(origin, crossings)
+        } else {
+            cell_corners(origin, &crossings)
+        };
         let mix = |field: fn(&Node) -> f64| {
             corners
                 .iter()
@@ -199,10 +202,15 @@ impl Grid {
     /// A central difference over a step each way, cut short at the lattice's edge.
     fn slope(&self, at: &[f64], axis: usize) -> f64 {
         let Ruler {
-            levels, usual_step, ..
+            levels,
+            usual_step,
+            seam,
+            ..
         } = &self.rulers[axis];
-        let ends = [-usual_step, *usual_step]
-            .map(|by| (at[axis] + by).clamp(levels[0], levels[levels.len() - 1]));
+        let ends = [-usual_step, *usual_step].map(|by| match seam {
+            Some(_) => at[axis] + by,
+            None => (at[axis] + by).clamp(levels[0], levels[levels.len() - 1]),
+        });
         if ends[1] - ends[0] <= 0.5 * usual_step {
             return 0.0;
         }
@@ -217,6 +225,7 @@ impl Grid {
 
 impl Ruler {
     fn new(axis: &Axis, levels: &[f64], stride: usize) -> Self {
+        let seam = axis.period().map(|period| axis.to_unit(levels[0] + period));
         let levels: Vec<f64> = levels.iter().map(|&level| position(axis, level)).collect();
         let mut steps: Vec<f64> = levels.windows(2).map(|pair| pair[1] - pair[0]).collect();
         let usual_step = if steps.is_empty() {
@@ -229,43 +238,72 @@ impl Ruler {
             stride,
             usual_step,
             is_category: axis.is_category(),
+            seam,
         }
     }
 
-    /// The distance from the level at `place` to the next.
-    fn step(&self, place: usize) -> f64 {
-        if self.is_category {
-            CATEGORY_DISTANCE
-        } else {
-            self.levels[place + 1] - self.levels[place]
+    /// From the level at `place` to the next, if there is one: the change of node, and the distance.
+    fn link(&self, place: usize) -> Option<(isize, f64)> {
+        let (level, stride) = (self.levels[place], self.stride as isize);
+        match self.levels.get(place + 1) {
+            Some(_) if self.is_category => Some((stride, CATEGORY_DISTANCE)),
+            Some(next) => Some((stride, next - level)),
+            None => Some((-stride * place as isize, self.seam? - level)),
         }
     }
 
-    /// The level at or below `at`, the fraction of the way to the next, and the distance by which
-    /// `at` lies off the ends or inside an unusually wide gap.
-    fn locate(&self, at: f64) -> (usize, f64, f64) {
+    /// The level at or below `at`, the way to the next, and the distance by which `at` lies off
+    /// the ends or inside an unusually wide gap.
+    fn locate(&self, at: f64) -> (usize, Option<Crossing>, f64) {
+        let first = self.levels[0];
+        let at = match self.seam {
+            Some(seam) if !(first..seam).contains(&at) => {
+                first + (at - first).rem_euclid(seam - first)
+            }
+            _ => at,
+        };
         let place = self
             .levels
             .partition_point(|&level| level <= at)
             .saturating_sub(1);
         let past = at - self.levels[place];
-        if self.is_category {
-            (
-                place,
-                0.0,
-                if past == 0.0 { 0.0 } else { CATEGORY_DISTANCE },
-            )
-        } else if past <= 0.0 || place + 1 == self.levels.len() {
-            (place, 0.0, past.abs())
-        } else {
-            let step = self.step(place);
-            (
-                place,
-                past / step,
-                (past.min(step - past) - self.usual_step).max(0.0),
-            )
+        match self.link(place) {
+            _ if self.is_category && past != 0.0 => (place, None, CATEGORY_DISTANCE),
+            Some((hop, step)) if past > 0.0 => {
+                let astray = (past.min(step - past) - self.usual_step).max(0.0);
+                (place, Some((hop, past / step)), astray)
+            }
+            _ => (place, None, past.abs()),
         }
     }
+}
+
+/// Every corner of a cell, with its multilinear weight.
+fn cell_corners(origin: usize, crossings: &[Crossing]) -> Vec<(usize, f64)> {
+    let cross = |corners: Vec<(usize, f64)>, &(hop, share): &Crossing| {
+        let split = |(index, weight): (usize, f64)| {
+            [
+                (index, weight * (1.0 - share)),
+                (index.wrapping_add_signed(hop), weight * share),
+            ]
+        };
+        corners.into_iter().flat_map(split).collect()
+    };
+    crossings.iter().fold(vec![(origin, 1.0)], cross)
+}
+
+/// The corners met by crossing the cell one axis at a time, the farthest gone first, with their
+/// barycentric weights. Weiser and Zarantonello (1988), "A Note on Piecewise Linear and Multilinear
+/// Table Interpolation in Many Dimensions".
+fn simplex_corners(origin: usize, mut crossings: Vec<Crossing>) -> Vec<(usize, f64)> {
+    crossings.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let (mut corners, mut index, mut left) = (Vec::new(), origin, 1.0);
+    for (hop, share) in crossings {
+        corners.push((index, left - share));
+        (index, left) = (index.wrapping_add_signed(hop), share);
+    }
+    corners.push((index, left));
+    corners
 }
 
 fn position(axis: &Axis, at: f64) -> f64 {

@@ -148,7 +148,7 @@ impl Prior {
         };
 
         let width = encoding.width();
-        let slopes = width + 4..width + 4 + encoding.numeric().len();
+        let slopes = width + 4..width + 4 + encoding.numeric().count();
         let columns = Columns {
             value: width,
             sd: width + 1,

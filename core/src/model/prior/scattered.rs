@@ -109,12 +109,9 @@ impl Scattered {
         let value = self.means(coordinates);
         let variances = self.posterior.variances(coordinates);
         let unconditioned = self.posterior.covariance().diagonal(coordinates);
-        let slope = |feature: usize| {
-            let [low, high] = [-NUDGE, NUDGE].map(|by| {
-                let mut moved = coordinates.clone();
-                moved.column_mut(feature).add_scalar_mut(by);
-                self.means(&moved)
-            });
+        let slope = |axis: usize| {
+            let [low, high] = [-NUDGE, NUDGE]
+                .map(|by| self.means(&encoding.nudged(points, coordinates, axis, by)));
             high.iter()
                 .zip(low)
                 .map(|(high, low)| (high - low) / (2.0 * NUDGE))
@@ -133,11 +130,7 @@ impl Scattered {
                 .map(|(left, whole)| left.sqrt() * left / whole)
                 .collect(),
             detail: points.iter().zip(&value).map(detail).collect(),
-            slopes: encoding
-                .numeric()
-                .into_iter()
-                .map(|(_, feature)| slope(feature))
-                .collect(),
+            slopes: encoding.numeric().map(slope).collect(),
             value,
         }
     }
