@@ -11,6 +11,7 @@ mod calibration;
 mod campaigns;
 mod cli;
 mod corrections;
+mod domains;
 mod faults;
 mod fixtures;
 mod guards;

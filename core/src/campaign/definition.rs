@@ -5,9 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use super::periods::{self, Periods};
 use super::{Draft, Fault, Labels, Patch, Prior, PriorOutline, Problem, Refusal, Settings, limits};
-use crate::domain::{Domain, DomainFrom, DomainSpec};
-use crate::model::PriorData;
+use crate::domain::{Domain, DomainFrom, DomainSpec, PriorHints};
+use crate::model::{Layout, PriorData};
 
 /// A campaign's domain and priors in brief.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,8 +59,9 @@ impl Definition {
         labels: Option<&Labels>,
     ) -> Result<(Self, Parts), Refusal> {
         let (given, wanted) = (draft.domain.take().unwrap_or_default(), draft.domain_from);
+        let periods = draft.period.as_deref().map(periods::parse).transpose()?;
         let settings = Settings::try_from(draft)?;
-        let (spec, domain_from) = choose_domain(given, wanted, priors.first())?;
+        let (spec, domain_from) = choose_domain(given, wanted, periods, priors.first())?;
         let definition = Self::new(settings, &spec, domain_from, priors)?;
         Ok((definition, Parts::whole(&spec, priors, labels)))
     }
@@ -219,31 +221,38 @@ impl Parts {
 fn choose_domain(
     given: DomainSpec,
     wanted: Option<DomainFrom>,
+    periods: Option<Periods>,
     prior: Option<&Prior>,
 ) -> Result<(DomainSpec, Option<DomainFrom>), Refusal> {
     let has_points = !given.axes.is_empty() || given.candidates.is_some() || given.cells.is_some();
-    match (has_points, prior) {
-        (true, _) if wanted.is_some() => Err(Refusal::invalid(
-            "/domain_from",
-            "domain_from applies only when no domain is given",
-        )),
-        (true, _) => Ok((completed(given)?, None)),
-        (false, None) => Err(Refusal::invalid(
-            "/domain",
-            "give a domain's axes or candidates, or a prior",
-        )),
-        (false, Some(prior)) => {
-            let covered = prior
-                .table
-                .check()
-                .and_then(|()| prior.table.domain(wanted));
-            let (mut spec, way) = covered.map_err(|refusal| refusal.within("/priors/0"))?;
+    let (spec, way, periods) = match (has_points, prior) {
+        (true, _) if wanted.is_some() => {
+            let detail = "domain_from applies only when no domain is given";
+            return Err(Refusal::invalid("/domain_from", detail));
+        }
+        (true, _) => (given, None, periods.unwrap_or_default()),
+        (false, None) => {
+            let detail = "give a domain's axes or candidates, or a prior";
+            return Err(Refusal::invalid("/domain", detail));
+        }
+        (false, Some(Prior { table, .. })) => {
+            let blame = |refusal: Refusal| refusal.within("/priors/0");
+            table.check().map_err(blame)?;
+            let hints = PriorHints {
+                way: wanted,
+                is_grid: table.layout == Layout::Grid,
+                periods: periods.map_or_else(|| periods::of_prior(table), Ok)?,
+            };
+            let (mut spec, way) = table.domain(&hints).map_err(blame)?;
             spec.constraints.extend(given.constraints);
             spec.region = given.region;
             spec.mask = given.mask.or(spec.mask);
-            Ok((completed(spec)?, Some(way)))
+            (spec, Some(way), hints.periods)
         }
-    }
+    };
+    let mut spec = completed(spec)?;
+    periods::apply(periods, &mut spec.axes)?;
+    Ok((spec, way))
 }
 
 fn completed(spec: DomainSpec) -> Result<DomainSpec, Refusal> {

@@ -27,6 +27,9 @@ pub struct Draft {
     pub domain: Option<DomainSpec>,
     /// How the first prior gives the domain.
     pub domain_from: Option<DomainFrom>,
+    /// Gives axes their `period` without writing them out: `theta:360`, several such with commas
+    /// between them, or `none` if the prior's angles do not wrap.
+    pub period: Option<String>,
     /// What is known from similar samples.
     #[cfg_attr(feature = "schema", schema(value_type = Option<Vec<PriorSpec>>))]
     pub priors: Option<Capped<PriorSpec, { limits::PRIORS }>>,
@@ -105,7 +108,7 @@ impl Fields {
     pub fn set_from_text(&mut self, field: &str, text: &str) -> Result<(), Refusal> {
         let as_json = RawValue::from_string(text.trim().to_owned())
             .ok()
-            .filter(|_| field != "name");
+            .filter(|_| !["name", "period"].contains(&field));
         let value = as_json.unwrap_or_else(|| raw(&text));
         self.merge(Self([(field.to_owned(), value)].into()))
     }
@@ -146,6 +149,7 @@ impl Patch {
             let refuse = |detail| Err(Refusal::invalid(&json::pointer_to(&field), detail));
             match field.as_str() {
                 "kind" | "seed" | "domain_from" => return refuse(format!("{field} cannot change")),
+                "period" => return refuse("change an axis's period in the domain".to_owned()),
                 "priors" => return refuse("add or remove priors under …/priors".to_owned()),
                 "domain" if domain.is_none() => {
                     return refuse("a campaign needs a domain".to_owned());

@@ -18,6 +18,7 @@ mod level_set_goal;
 pub mod limits;
 mod mapping;
 mod observation;
+mod periods;
 mod prior;
 mod prior_axis;
 mod prior_spec;

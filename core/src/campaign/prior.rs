@@ -7,7 +7,7 @@ use super::observation::check_sd;
 use super::prior_axis::PriorAxis;
 use super::settings::check_name;
 use super::{Fault, Refusal, limits};
-use crate::domain::{self, Axis, Coordinate, DomainFrom, DomainSpec, MAX_AXES, Points};
+use crate::domain::{self, Axis, Coordinate, DomainFrom, DomainSpec, MAX_AXES, Points, PriorHints};
 use crate::model::{Layout, PriorData};
 
 /// What is known from a similar sample.
@@ -72,10 +72,7 @@ impl PriorTable {
     }
 
     /// The domain that these points cover, and the way in which it was made.
-    pub(super) fn domain(
-        &self,
-        wanted: Option<DomainFrom>,
-    ) -> Result<(DomainSpec, DomainFrom), Refusal> {
+    pub(super) fn domain(&self, hints: &PriorHints) -> Result<(DomainSpec, DomainFrom), Refusal> {
         let unpack = |axis: &PriorAxis| -> (Vec<f64>, Vec<String>) {
             if axis.is_category() {
                 return (
@@ -103,10 +100,7 @@ impl PriorTable {
                 };
                 (axis.name.as_str(), column)
             });
-        Ok(DomainSpec::from_prior(
-            &columns.collect::<Vec<_>>(),
-            wanted,
-        )?)
+        Ok(DomainSpec::from_prior(&columns.collect::<Vec<_>>(), hints)?)
     }
 
     /// Checks the shape, which an imported file could get wrong, and the size.

@@ -3,6 +3,7 @@
 //! A [`DomainSpec`] is what users write. [`Domain::new`] checks it and lays out its cells, the
 //! same way every time.
 
+mod angle;
 mod axis;
 mod axis_rules;
 mod cells;
@@ -16,6 +17,7 @@ mod lattice;
 mod letters;
 mod levels;
 mod mask;
+mod mixture;
 mod neighbours;
 mod point;
 mod region;
@@ -31,10 +33,11 @@ use std::sync::OnceLock;
 
 use rand::{Rng, RngExt};
 
+pub use angle::Angle;
 pub use axis::Axis;
 pub use cells::Cells;
 pub use error::DomainError;
-pub use from_prior::DomainFrom;
+pub use from_prior::{DomainFrom, PriorHints};
 pub use infer::Column;
 pub use lattice::Lattice;
 pub use point::{Coordinate, NamedPoint, Point, Points, squared_distance};

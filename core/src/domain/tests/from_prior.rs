@@ -4,7 +4,7 @@ use approx::assert_abs_diff_eq;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::domain::{AxisSpec, Column, Domain, DomainFrom, DomainSpec};
+use crate::domain::{AxisSpec, Column, Domain, DomainFrom, DomainSpec, PriorHints};
 
 fn spec_of<const N: usize>(
     rows: &[[f64; N]],
@@ -13,10 +13,14 @@ fn spec_of<const N: usize>(
     let numbers: Vec<Vec<f64>> = (0..N)
         .map(|i| rows.iter().map(|row| row[i]).collect())
         .collect();
-    let columns = ["x", "y", "z", "w"]
+    let columns = ["x", "y", "z", "w", "v", "u"]
         .into_iter()
         .zip(numbers.iter().map(|n| Column::Numbers(n)));
-    DomainSpec::from_prior(&columns.collect::<Vec<_>>(), wanted).unwrap()
+    let hints = PriorHints {
+        way: wanted,
+        ..PriorHints::default()
+    };
+    DomainSpec::from_prior(&columns.collect::<Vec<_>>(), &hints).unwrap()
 }
 
 fn domain_of<const N: usize>(rows: &[[f64; N]], expected: DomainFrom) -> Domain {
@@ -155,8 +159,94 @@ fn a_column_of_labels_is_a_category() {
         ("gas", Column::Labels(&gases)),
         ("t", Column::Numbers(&[90.0, 90.0, 105.0])),
     ];
-    let domain = Domain::new(&DomainSpec::from_prior(&columns, None).unwrap().0).unwrap();
+    let domain = Domain::new(
+        &DomainSpec::from_prior(&columns, &PriorHints::default())
+            .unwrap()
+            .0,
+    )
+    .unwrap();
     assert_eq!(domain.axes()[0].labels(), Some(&gases[..2]));
     let expected = [[0.0, 90.0], [0.0, 105.0], [1.0, 90.0]];
     assert_eq!(domain.candidates().iter().collect::<Vec<_>>(), expected);
+}
+
+/// Checks that the domain is roomy, and that the first `parts` axes of every cell add up.
+fn assert_mixture(domain: &Domain, parts: usize, total: f64) {
+    assert!(domain.candidates().len() > 1000);
+    for point in domain.candidates().iter() {
+        assert_abs_diff_eq!(point[..parts].iter().sum::<f64>(), total, epsilon = 1e-9);
+    }
+}
+
+/// Random recipes of the first `parts` axes, rounded to `unit`. The other axes lie in 0 to 1.
+fn recipes<const N: usize>(parts: usize, total: f64, unit: f64) -> Vec<[f64; N]> {
+    let mut rows = scattered::<N>(40);
+    for row in &mut rows {
+        *row = row.map(f64::abs);
+        let sum: f64 = row[..parts].iter().sum();
+        for part in &mut row[..parts] {
+            *part = (*part / sum * total / unit).round() * unit;
+        }
+    }
+    rows
+}
+
+#[test]
+fn rounded_mixtures_of_any_size_keep_their_sum() {
+    for (total, unit) in [(100.0, 1.0), (100.0, 0.1), (1.0, 0.01), (250.0, 1.0)] {
+        let of = |spec: (DomainSpec, DomainFrom)| Domain::new(&spec.0).unwrap();
+        assert_mixture(&of(spec_of(&recipes::<3>(3, total, unit), None)), 3, total);
+        assert_mixture(&of(spec_of(&recipes::<4>(4, total, unit), None)), 4, total);
+        assert_mixture(&of(spec_of(&recipes::<6>(6, total, unit), None)), 6, total);
+    }
+}
+
+#[test]
+fn an_axis_that_is_no_part_stays_out_of_the_sum_however_small() {
+    let (spec, _) = spec_of(&recipes::<6>(4, 100.0, 1.0), None);
+    let sums: Vec<Vec<_>> = (spec.constraints.iter())
+        .map(|sum| sum.terms.keys().collect())
+        .collect();
+    assert_eq!(sums, [["x", "y", "z", "w"]]);
+}
+
+#[test]
+fn a_mistyped_recipe_does_not_hide_the_mixture() {
+    let mut rows = recipes::<5>(5, 100.0, 0.1);
+    rows[7][2] += 30.0;
+    assert_mixture(&domain_of(&rows, DomainFrom::Box), 5, 100.0);
+}
+
+#[test]
+fn two_mixtures_are_kept_apart() {
+    let pairs = recipes::<3>(3, 1.0, 1e-12).into_iter().rev();
+    let rows = recipes::<3>(3, 100.0, 1.0).into_iter().zip(pairs);
+    let rows: Vec<_> = rows
+        .map(|([a, b, c], [d, e, f])| [a, b, c, d, e, f])
+        .collect();
+    let totals: Vec<_> = (spec_of(&rows, None).0.constraints.iter())
+        .map(|sum| (sum.terms.len(), sum.equals))
+        .collect();
+    assert_eq!(totals, [(3, Some(1.0)), (3, Some(100.0))]);
+}
+
+#[test]
+fn coordinates_far_from_zero_are_no_mixture() {
+    let rows: Vec<_> = (scattered::<4>(40).into_iter())
+        .map(|row| row.map(|at| 25.0 + 0.1 * at))
+        .collect();
+    assert_eq!(spec_of(&rows, None).0.constraints, []);
+}
+
+#[test]
+fn a_sparse_raster_written_as_a_list_keeps_only_its_own_cells() {
+    let rows: Vec<_> = grid(12).filter(|&[x, y]| x < 0.15 || y < 0.15).collect();
+    // Two rows and two columns of twelve, which share four cells.
+    assert_eq!(domain_of(&rows, DomainFrom::Lattice).candidates().len(), 44);
+}
+
+#[test]
+fn two_crossed_line_scans_give_their_hull() {
+    let rows: Vec<_> = grid(11).filter(|&[x, y]| x == 0.5 || y == 0.5).collect();
+    assert!(domain_of(&rows, DomainFrom::Hull).contains(&[0.4, 0.4]));
 }

@@ -1,6 +1,7 @@
 //! Behaviour of whole domains. Expected values are counted or worked out by hand.
 
 mod axes;
+mod circles;
 mod from_prior;
 mod laws;
 mod rules;

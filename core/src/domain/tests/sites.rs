@@ -1,6 +1,7 @@
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{column, domain, range, refusal, stepped};
+use crate::domain::{Domain, DomainError};
 
 #[test]
 fn scattered_candidates_keep_their_order_and_lose_their_duplicates() {
@@ -84,4 +85,66 @@ fn a_completed_description_gives_the_same_domain() {
         json!([range("x", 0.0, 5.0), range("y", 1.0, 9.0)])
     );
     assert_eq!(domain(completed).candidates(), domain(cells).candidates());
+}
+
+fn measured(domain: &Domain, point: Value) -> Result<Vec<f64>, DomainError> {
+    domain.parse_measured(&serde_json::from_value(point).unwrap())
+}
+
+#[test]
+fn a_weighed_out_mixture_is_taken_and_one_that_does_not_add_up_is_refused() {
+    let axes = [range("a", 0.49, 0.51), range("b", 0.0, 2.0)];
+    let with = |bound: &str| {
+        domain(json!({"axes": axes, "constraints": [{"terms": {"a": 1, "b": 1}, bound: 1}]}))
+    };
+    let (mixture, budget) = (with("equals"), with("max"));
+    for b in [0.498, 0.504] {
+        assert_eq!(
+            measured(&mixture, json!({"a": 0.5, "b": b})),
+            Ok(vec![0.5, b])
+        );
+    }
+    let heavy = json!({"a": 0.5, "b": 1.3});
+    let error = measured(&mixture, heavy.clone()).unwrap_err().to_string();
+    assert!(
+        error.contains("`a` + `b` equals 1: it gives 1.8"),
+        "{error}"
+    );
+    assert_eq!(measured(&budget, heavy), Ok(vec![0.5, 1.3]));
+}
+
+#[test]
+fn a_label_is_matched_in_any_case_unless_that_could_mean_two() {
+    let domain = domain(json!({"axes": [{"name": "s", "values": ["éthanol", "Co", "CO", "07"]}]}));
+    let told = [json!(" Éthanol"), json!("CO"), json!("co"), json!(7)];
+    let levels = told.map(|label| measured(&domain, json!({"s": label})).ok().map(|at| at[0]));
+    assert_eq!(levels, [Some(0.0), Some(2.0), None, Some(3.0)]);
+}
+
+#[test]
+fn a_stored_label_never_moves_to_another_level() {
+    let domain = domain(json!({"axes": [{"name": "s", "values": ["Co", "Ni"]}]}));
+    let stored = ["Co", "CO"].map(|label| serde_json::from_value(json!({"s": label})).unwrap());
+    assert_eq!(
+        stored.map(|point| domain.locate(&point)),
+        [Some(vec![0.0]), None]
+    );
+}
+
+#[test]
+fn a_lettered_axis_takes_letters_and_gives_numbers() {
+    let candidates = json!([{"row": "A"}, {"row": 2}, {"row": "af"}]);
+    let domain =
+        domain(json!({"axes": [{"name": "row", "letters": true}], "candidates": candidates}));
+    assert_eq!(column(&domain, 0), [1.0, 2.0, 32.0]);
+    for row in [json!("B"), json!("b"), json!(2), json!("2")] {
+        let point = measured(&domain, json!({"row": row})).unwrap();
+        assert_eq!(json!(domain.name_point(&point)), json!({"row": 2}));
+    }
+    let written = [1.0, 26.0, 27.0, 52.0, 703.0, 1.5].map(|row| domain.axes()[0].letters(row));
+    assert_eq!(json!(written), json!(["A", "Z", "AA", "AZ", "AAA", null]));
+    let error = measured(&domain, json!({"row": "BB"})).unwrap_err();
+    assert!(error.to_string().contains("from A to AF"), "{error}");
+    let category = json!({"axes": [{"name": "row", "values": ["A"], "letters": true}]});
+    assert_eq!(refusal(category).pointer(), "/axes/0/letters");
 }

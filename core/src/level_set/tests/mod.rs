@@ -1,5 +1,6 @@
 //! Whole fits, on small surfaces whose answers are known.
 
+mod circles;
 mod fitting;
 mod priors;
 mod stopping;

@@ -3,6 +3,8 @@
 mod grid;
 mod inducing;
 mod scattered;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 use std::sync::Arc;
