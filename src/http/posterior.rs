@@ -70,7 +70,7 @@ fn restricted(fit: &Fit, names: &str) -> Result<Fit, Refusal> {
     let problem = fit
         .problem()
         .restricted(&names)
-        .map_err(|invalid| refuse("experiment", invalid.message))?;
+        .map_err(|invalid| refuse("experiment", invalid))?;
     fit.restricted(problem)
         .map_err(|cause| refuse("experiment", cause.to_string()))
 }

@@ -3,7 +3,8 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::Invalid;
+use crate::domain::DomainError;
+use crate::domain::error::require;
 
 /// Sums of squares of values, and of values over their noise, must stay finite.
 const LARGEST: f64 = 1e60;
@@ -53,50 +54,32 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    pub(super) fn new(spec: &ExperimentSpec) -> Result<Self, Invalid> {
+    pub(super) fn new(spec: &ExperimentSpec) -> Result<Self, DomainError> {
         let ExperimentSpec { name, observed, .. } = spec;
         // Commas separate the names in `?experiment=`.
         let is_readable =
             !name.trim().is_empty() && !name.contains(|c: char| c == ',' || c.is_control());
-        if !is_readable || name.len() > MAX_NAME_BYTES {
-            return Err(Invalid::new(
-                "/name",
-                format!("a name is 1 to {MAX_NAME_BYTES} bytes on one line, with no comma"),
-            ));
-        }
-        if observed.is_empty() || !observed.iter().all(|value| value.abs() <= LARGEST) {
-            return Err(Invalid::new(
-                "/observed",
-                format!("give at least one value, each between -{LARGEST:e} and {LARGEST:e}"),
-            ));
-        }
+        let rule = format!("a name is 1 to {MAX_NAME_BYTES} bytes on one line, with no comma");
+        require(is_readable && name.len() <= MAX_NAME_BYTES, "name", &rule)?;
+        let is_moderate = observed.iter().all(|value| value.abs() <= LARGEST);
+        let rule = format!("give at least one value, each between -{LARGEST:e} and {LARGEST:e}");
+        require(is_moderate && !observed.is_empty(), "observed", &rule)?;
         let is_sd = |sd: &f64| (0.0..=LARGEST).contains(sd);
         let model_sd = spec.model_sd.unwrap_or(0.0);
-        if !is_sd(&model_sd) {
-            return Err(Invalid::new("/model_sd", "`model_sd` must be 0 or more"));
-        }
+        require(is_sd(&model_sd), "model_sd", "`model_sd` must be 0 or more")?;
         let sds = spec.sd.as_ref().map(|sd| match sd {
             NoiseSd::Shared(sd) => vec![*sd; observed.len()],
             NoiseSd::Each(sds) => sds.clone(),
         });
         if let Some(sds) = &sds {
-            if sds.len() != observed.len() {
-                let message = format!(
-                    "`sd` has {} values and `observed` has {}: give one number, or one for each",
-                    sds.len(),
-                    observed.len()
-                );
-                return Err(Invalid::new("/sd", message));
-            }
-            if !sds
-                .iter()
-                .all(|sd| is_sd(sd) && sd.hypot(model_sd) >= LARGEST.recip())
-            {
-                return Err(Invalid::new(
-                    "/sd",
-                    "`sd` must be above zero: leave it out to have it learned",
-                ));
-            }
+            let (found, expected) = (sds.len(), observed.len());
+            let rule = format!(
+                "`sd` has {found} values and `observed` has {expected}: give one number, or one for each"
+            );
+            require(found == expected, "sd", &rule)?;
+            let is_noise = |sd: &f64| is_sd(sd) && sd.hypot(model_sd) >= LARGEST.recip();
+            let rule = "`sd` must be above zero: leave it out to have it learned";
+            require(sds.iter().all(is_noise), "sd", rule)?;
         }
         let total_sd = sds.map(|sds| sds.iter().map(|sd| sd.hypot(model_sd)).collect());
         Ok(Self {

@@ -5,11 +5,10 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::belief::Belief;
 use super::crashes::Crashes;
-use super::emulator::Emulator;
-use super::{Experiment, Invalid, Outputs, Posterior, Problem, Summary};
-use crate::domain::Point;
+use super::estimate::Estimate;
+use super::{Experiment, Outputs, Posterior, Problem, Summary};
+use crate::domain::{DomainError, Point};
 use crate::numeric::linalg::Singular;
 
 /// One run of the simulator.
@@ -29,7 +28,7 @@ impl Run {
         problem: &Problem,
         point: Point,
         outputs: Outputs,
-    ) -> Result<Self, Invalid> {
+    ) -> Result<Self, DomainError> {
         Ok(Self {
             point,
             discrepancy: problem.discrepancy(&outputs)?,
@@ -81,9 +80,9 @@ pub struct Fit {
     pub(super) runs: Vec<Run>,
     pub(super) method: Method,
     /// Given all the experiments.
-    pub(super) joint: Belief,
+    pub(super) joint: Estimate,
     /// Given each experiment alone, when there are several and their outputs are emulated.
-    pub(super) alone: Vec<Belief>,
+    pub(super) alone: Vec<Estimate>,
     pub(super) summary: Summary,
     pub(super) posterior: OnceLock<Posterior>,
 }
@@ -140,8 +139,8 @@ impl Fit {
         } else {
             Method::Discrepancy
         };
-        let believe = |problem| Belief::new(problem, method, &runs, Arc::clone(&crashes));
-        let joint = believe(Arc::clone(&problem))?;
+        let estimate = |problem| Estimate::new(problem, method, &runs, Arc::clone(&crashes));
+        let joint = estimate(Arc::clone(&problem))?;
 
         let is_split = problem.experiments.len() > 1 && joint.emulator.of_outputs().is_some();
         let singles = problem.experiments.iter().filter(|_| is_split);
@@ -150,7 +149,7 @@ impl Fit {
             .collect();
         let alone: Vec<_> = singles
             .into_par_iter()
-            .map(|one| believe(Arc::new(one)))
+            .map(|one| estimate(Arc::new(one)))
             .collect::<Result<_, _>>()?;
         let summary = Summary::new(&runs, &joint, &alone);
         Ok(Self {
@@ -181,15 +180,7 @@ impl Fit {
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
         const POSTERIOR: usize = 1 << 20;
-        let emulators =
-            self.alone
-                .iter()
-                .chain([&self.joint])
-                .map(|belief| match &belief.emulator {
-                    Emulator::Untrained => 0,
-                    Emulator::Outputs(emulator) => emulator.bytes(),
-                    Emulator::Discrepancy(emulator) => emulator.bytes(),
-                });
-        POSTERIOR + emulators.sum::<usize>()
+        let estimates = self.alone.iter().chain([&self.joint]);
+        POSTERIOR + estimates.map(|one| one.emulator.bytes()).sum::<usize>()
     }
 }

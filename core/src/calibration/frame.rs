@@ -93,3 +93,22 @@ fn scatter(points: &Points, centre: &DVector<f64>) -> Matrix {
     linalg::product(linalg::view(&offsets), linalg::view(&offsets).transpose())
         / points.len() as f64
 }
+
+#[cfg(test)]
+mod tests {
+    use approx::assert_abs_diff_eq;
+
+    use super::*;
+
+    #[test]
+    fn whitening_follows_the_principal_axes_the_widest_first() {
+        // About (1, 1), a cross with arms of 10 along (3, 4) and of 5 along (−4, 3).
+        let points = Points::from_rows(2, [[7.0, 9.0], [-5.0, -7.0], [-3.0, 4.0], [5.0, -2.0]]);
+        let frame = Frame::whitening(&points);
+        let local = frame.local(&points);
+        let expected = [1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0].map(|arm| arm * 2f64.sqrt());
+        assert_abs_diff_eq!(local.abs().as_slice(), &expected[..], epsilon = 1e-9);
+        let first = frame.global(&[local[(0, 0)], local[(0, 1)]]);
+        assert_abs_diff_eq!(first[..], [7.0, 9.0][..], epsilon = 1e-9);
+    }
+}

@@ -5,9 +5,9 @@
 //! it implies. Inside this module parameters are *states*: points of the unit cube, followed by a
 //! coordinate for each experiment whose noise is learned.
 
-mod belief;
 mod crashes;
 mod emulator;
+mod estimate;
 mod experiment;
 mod fit;
 mod frame;
@@ -22,7 +22,7 @@ mod summary;
 pub use experiment::{Experiment, ExperimentSpec, NoiseSd, Outputs};
 pub use fit::{Fit, FitError, Method, Run};
 pub use posterior::{Best, Mode, ParameterSummary, Posterior, Prediction};
-pub use problem::{Inference, Invalid, Problem};
+pub use problem::{Inference, Problem};
 pub use ruled_out::RuledOut;
 pub use suggest::Request;
 pub use summary::{Advice, Summary};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Invalid;
-use crate::domain::{Axis, Domain, Point, Points};
+use crate::domain::error::{convert_each, require};
+use crate::domain::{Axis, Domain, DomainError, Point, Points};
 
 /// The first runs of a parameter with a normal prior lie within this many sds of its mean.
 const DESIGN_SDS: f64 = 3.0;
@@ -17,36 +17,17 @@ pub(super) struct Parameters {
 }
 
 impl Parameters {
-    pub fn new(domain: Arc<Domain>) -> Result<Self, Invalid> {
+    pub fn new(domain: Arc<Domain>) -> Result<Self, DomainError> {
         let axes = domain.axes();
-        if let Some(index) = axes.iter().position(Axis::is_category) {
-            let message =
-                "a parameter must be numeric: make a campaign for each level of a category";
-            return Err(Invalid::new(format!("/domain/axes/{index}"), message));
-        }
-        if let Some(index) = axes.iter().position(|axis| axis.period().is_some()) {
-            let name = axes[index].name();
-            let message = format!(
-                "a calibration's parameter cannot have a `period`: give `{name}` a range with the likely value well inside"
-            );
-            return Err(Invalid::new(
-                format!("/domain/axes/{index}/period"),
-                message,
-            ));
-        }
-        if domain.has_equality() {
-            let message = "a calibration takes no `equals`: leave out the parameter that follows from the others";
-            return Err(Invalid::new("/domain/constraints", message));
-        }
+        convert_each("axes", axes, check_parameter)?;
+        let rule =
+            "a calibration takes no `equals`: leave out the parameter that follows from the others";
+        require(!domain.has_equality(), "constraints", rule)?;
         let free: Vec<_> = (0..axes.len())
             .filter(|&i| axes[i].bounds().0 < axes[i].bounds().1)
             .collect();
-        if free.is_empty() {
-            return Err(Invalid::new(
-                "/domain/axes",
-                "at least one parameter must have a range",
-            ));
-        }
+        let rule = "at least one parameter must have a range";
+        require(!free.is_empty(), "axes", rule)?;
         Ok(Self { domain, free })
     }
 
@@ -122,6 +103,15 @@ impl Parameters {
                 .collect()
         })
     }
+}
+
+fn check_parameter(axis: &Axis) -> Result<(), DomainError> {
+    if axis.is_category() {
+        let rule = "a parameter must be numeric: make a campaign for each level of a category";
+        return Err(DomainError::invalid(rule));
+    }
+    let rule = "a calibration's parameter cannot have a `period`: give it a range with the likely value well inside";
+    require(axis.period().is_none(), "period", rule)
 }
 
 fn favoured_range(axis: &Axis) -> (f64, f64) {

@@ -130,16 +130,16 @@ impl Fit {
     }
 
     fn sample(&self) -> Posterior {
-        let (problem, belief) = (self.problem(), &self.joint);
+        let (problem, estimate) = (self.problem(), &self.joint);
         let mut rng = Fingerprint::default()
             .with(problem.seed)
             .with(self.runs.len() as u64)
             .with(2)
             .rng();
-        let density = |states: &Points| belief.log_density(states);
-        let particles = belief
+        let density = |states: &Points| estimate.log_density(states);
+        let particles = estimate
             .temper(PARTICLES, &mut rng)
-            .unwrap_or_else(|| belief.particles.clone());
+            .unwrap_or_else(|| estimate.particles.clone());
         let groups = modes::split(&density, &particles);
         let total: usize = groups.iter().map(Points::len).sum();
         let sample = |group: &Points| Sampled {
@@ -189,7 +189,7 @@ impl Fit {
                 values(&draws).into_iter().take(DRAWS).collect(),
             );
         }
-        if let Some(emulator) = belief.emulator.of_outputs() {
+        if let Some(emulator) = estimate.emulator.of_outputs() {
             let some = Points::from_rows(draws.dimension(), draws.iter().take(PREDICTED_DRAWS));
             for (index, experiment) in problem.experiments.iter().enumerate() {
                 let prediction = predict(emulator, index, experiment, &some, &mut rng);

@@ -1,12 +1,14 @@
 //! What a calibration is asked to do.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::parameters::Parameters;
 use super::{Experiment, ExperimentSpec, Outputs};
-use crate::domain::Domain;
+use crate::domain::error::{convert_each, quoted, require};
+use crate::domain::{Domain, DomainError};
 
 const MAX_EXPERIMENTS: usize = 32;
 /// Over all the experiments, and so in the outputs of one run.
@@ -22,28 +24,6 @@ pub enum Inference {
     Map,
     /// Averaged over draws by NUTS.
     Mcmc,
-}
-
-/// Why the settings of a calibration, or a run's outputs, were refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct Invalid {
-    /// The JSON pointer of the fault.
-    pub pointer: String,
-    /// What would be accepted.
-    pub message: String,
-    /// Whether the input was too large, as opposed to wrong.
-    pub is_limit: bool,
-}
-
-impl Invalid {
-    pub(super) fn new(pointer: impl Into<String>, message: impl Into<String>) -> Self {
-        Self {
-            pointer: pointer.into(),
-            message: message.into(),
-            is_limit: false,
-        }
-    }
 }
 
 /// Checked settings of a calibration.
@@ -62,36 +42,24 @@ impl Problem {
         experiments: &[ExperimentSpec],
         inference: Inference,
         seed: u64,
-    ) -> Result<Self, Invalid> {
+    ) -> Result<Self, DomainError> {
         let observed: usize = experiments.iter().map(|spec| spec.observed.len()).sum();
-        if experiments.len() > MAX_EXPERIMENTS || observed > MAX_OBSERVED {
-            let message = format!(
-                "at most {MAX_EXPERIMENTS} experiments may hold {MAX_OBSERVED} observed values in all"
-            );
-            return Err(Invalid {
-                is_limit: true,
-                ..Invalid::new("/experiments", message)
-            });
-        }
-        let mut checked: Vec<Experiment> = Vec::new();
-        for (index, spec) in experiments.iter().enumerate() {
-            if checked.iter().any(|earlier| earlier.name() == spec.name) {
-                let message = format!(
-                    "two experiments are called `{}`: each needs its own name",
-                    spec.name
-                );
-                return Err(Invalid::new(format!("/experiments/{index}/name"), message));
-            }
-            let within = |error: Invalid| {
-                Invalid::new(
-                    format!("/experiments/{index}{}", error.pointer),
-                    error.message,
-                )
-            };
-            checked.push(Experiment::new(spec).map_err(within)?);
-        }
+        DomainError::check_count("experiments", experiments.len(), MAX_EXPERIMENTS)
+            .and(DomainError::check_count(
+                "observed values",
+                observed,
+                MAX_OBSERVED,
+            ))
+            .map_err(|error| error.at("experiments"))?;
+        let mut names = HashSet::new();
+        let checked = convert_each("experiments", experiments, |spec| {
+            let name = &spec.name;
+            let rule = format!("two experiments are called `{name}`: each needs its own name");
+            require(names.insert(name), "name", &rule)?;
+            Experiment::new(spec)
+        })?;
         Ok(Self {
-            parameters: Parameters::new(domain)?,
+            parameters: Parameters::new(domain).map_err(|error| error.at("domain"))?,
             experiments: checked,
             inference,
             seed,
@@ -110,33 +78,28 @@ impl Problem {
 
     /// Checks that `outputs` match the experiments, and gives their discrepancy: the squared
     /// distance from the observed values, averaged over the experiments.
-    pub fn discrepancy(&self, outputs: &Outputs) -> Result<f64, Invalid> {
+    pub fn discrepancy(&self, outputs: &Outputs) -> Result<f64, DomainError> {
         for name in outputs.keys() {
-            self.position(name)
-                .map_err(|message| Invalid::new(output_pointer(name), message))?;
+            self.check_known(name)
+                .map_err(|error| error.at(name).at("outputs"))?;
         }
+        let rule = "this campaign has no experiments: tell a `value`";
+        require(!self.experiments.is_empty(), "outputs", rule)?;
         let mut total = 0.0;
         for experiment in &self.experiments {
-            let refuse = |message| Invalid::new(output_pointer(experiment.name()), message);
-            let simulated = outputs
-                .get(experiment.name())
-                .map_or(&[][..], Vec::as_slice);
+            let name = experiment.name();
+            let refuse = |message| DomainError::invalid(message).at(name).at("outputs");
+            let simulated = outputs.get(name).map_or(&[][..], Vec::as_slice);
             total += experiment.squared_distance(simulated).map_err(refuse)?;
-        }
-        if self.experiments.is_empty() {
-            return Err(Invalid::new(
-                "/outputs",
-                "this campaign has no experiments: tell a `value`",
-            ));
         }
         Ok(total / self.experiments.len() as f64)
     }
 
     /// The same problem with only the named experiments.
-    pub fn restricted(&self, names: &[&str]) -> Result<Self, Invalid> {
+    pub fn restricted(&self, names: &[&str]) -> Result<Self, DomainError> {
         for name in names {
-            self.position(name)
-                .map_err(|message| Invalid::new("/experiment", message))?;
+            self.check_known(name)
+                .map_err(|error| error.at("experiment"))?;
         }
         let kept = self
             .experiments
@@ -149,26 +112,22 @@ impl Problem {
         })
     }
 
-    fn position(&self, name: &str) -> Result<usize, String> {
-        self.experiments
-            .iter()
-            .position(|experiment| experiment.name() == name)
-            .ok_or_else(|| {
-                let known: Vec<_> = self
-                    .experiments
-                    .iter()
-                    .map(|known| format!("`{}`", known.name()))
-                    .collect();
-                let known = if known.is_empty() {
-                    "none".to_owned()
-                } else {
-                    known.join(", ")
-                };
-                format!("unknown experiment `{name}`: this campaign has {known}")
-            })
+    /// How many values the experiments hold in all.
+    pub(super) fn observed_count(&self) -> usize {
+        let lengths = self.experiments.iter().map(|one| one.observed().len());
+        lengths.sum()
     }
-}
 
-fn output_pointer(name: &str) -> String {
-    format!("/outputs/{}", name.replace('~', "~0").replace('/', "~1"))
+    fn check_known(&self, name: &str) -> Result<(), DomainError> {
+        let known = || self.experiments.iter().map(Experiment::name);
+        if known().any(|known| known == name) {
+            return Ok(());
+        }
+        let known = match known().len() {
+            0 => "none".to_owned(),
+            _ => quoted(known()),
+        };
+        let message = format!("unknown experiment `{name}`: this campaign has {known}");
+        Err(DomainError::invalid(message))
+    }
 }

@@ -97,16 +97,8 @@ impl Fit {
 
     /// The implausibility above which a point is ruled out. It rises with the number of outputs.
     pub fn cutoff(&self) -> f64 {
-        let observed = self
-            .problem()
-            .experiments
-            .iter()
-            .map(|experiment| experiment.observed().len());
-        cutoff(if self.joint.emulator.of_outputs().is_some() {
-            observed.sum()
-        } else {
-            1
-        })
+        let outputs = self.joint.emulator.of_outputs();
+        cutoff(outputs.map_or(1, |_| self.problem().observed_count()))
     }
 }
 

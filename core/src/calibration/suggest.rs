@@ -4,8 +4,8 @@ use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
 use super::Fit;
-use super::belief::Belief;
 use super::emulator::Emulator;
+use super::estimate::Estimate;
 use super::sampling::climb::climb;
 use crate::domain::{Point, Points, squared_distance};
 use crate::numeric::Fingerprint;
@@ -99,7 +99,7 @@ impl Fit {
                         .unwrap_or_else(|| {
                             pools.push((
                                 plan,
-                                self.choices(self.belief(plan.0), plan.1, request, &mut rng),
+                                self.choices(self.estimate(plan.0), plan.1, request, &mut rng),
                             ));
                             pools.len() - 1
                         });
@@ -112,8 +112,8 @@ impl Fit {
         picks
     }
 
-    /// The joint belief, and after it each experiment's own.
-    fn belief(&self, index: usize) -> &Belief {
+    /// The joint estimate, and after it each experiment's own.
+    fn estimate(&self, index: usize) -> &Estimate {
         index
             .checked_sub(1)
             .map_or(&self.joint, |index| &self.alone[index])
@@ -132,13 +132,13 @@ impl Fit {
                     0
                 };
                 let unsure: Vec<_> = (0..=served)
-                    .filter(|&index| self.belief(index).is_emulator_limited())
+                    .filter(|&index| self.estimate(index).is_emulator_limited())
                     .collect();
                 if unsure.is_empty() {
                     return (0, [Aim::Resolve, Aim::Explore][turn % 2]);
                 }
                 let index = unsure[turn % unsure.len()];
-                let is_lost = self.belief(index).doubt > LOST;
+                let is_lost = self.estimate(index).doubt > LOST;
                 let is_improving = is_lost && (turn / unsure.len()).is_multiple_of(2);
                 (
                     index,
@@ -154,12 +154,12 @@ impl Fit {
 
     fn choices(
         &self,
-        belief: &Belief,
+        estimate: &Estimate,
         aim: Aim,
         request: &Request,
         rng: &mut impl Rng,
     ) -> Vec<Choice> {
-        let (parameters, crashes) = (&self.problem().parameters, &belief.crashes);
+        let (parameters, crashes) = (&self.problem().parameters, &estimate.crashes);
         let domain = parameters.domain();
         let wanted = SCATTERED + request.open.len() + self.runs.len();
         let proposed = match aim {
@@ -173,15 +173,15 @@ impl Fit {
                     .iter()
                     .sample(rng, wanted + request.unreachable.len()),
             ),
-            Aim::Resolve => belief.particles.clone(),
-            Aim::Improve | Aim::Refine => promising(belief, aim, rng),
+            Aim::Resolve => estimate.particles.clone(),
+            Aim::Improve | Aim::Refine => promising(estimate, aim, rng),
         };
         let points: Vec<_> = proposed
             .iter()
             .filter_map(|state| domain.closest(&parameters.point(state)))
             .collect();
         let states = parameters.states(&points);
-        let worths = worths(belief, aim, &states);
+        let worths = worths(estimate, aim, &states);
         let choices = points
             .into_iter()
             .zip(states.iter())
@@ -215,9 +215,9 @@ impl Fit {
 }
 
 /// States with a high promise: the peak that a climb finds, and the starts that it had.
-fn promising(belief: &Belief, aim: Aim, rng: &mut impl Rng) -> Points {
-    let parameters = &belief.problem.parameters;
-    let (count, leaders) = (parameters.count(), &belief.leaders);
+fn promising(estimate: &Estimate, aim: Aim, rng: &mut impl Rng) -> Points {
+    let parameters = &estimate.problem.parameters;
+    let (count, leaders) = (parameters.count(), &estimate.leaders);
     let best = leaders.get(0);
     let reach = leaders
         .iter()
@@ -229,7 +229,10 @@ fn promising(belief: &Belief, aim: Aim, rng: &mut impl Rng) -> Points {
     } else {
         1.0
     };
-    let mut starts = Points::from_rows(count, belief.particles.iter().map(|state| &state[..count]));
+    let mut starts = Points::from_rows(
+        count,
+        estimate.particles.iter().map(|state| &state[..count]),
+    );
     for _ in 0..SCATTERED {
         let radius = reach * 1e-3_f64.powf(rng.random::<f64>().powi(2));
         let near = best
@@ -244,10 +247,10 @@ fn promising(belief: &Belief, aim: Aim, rng: &mut impl Rng) -> Points {
             .all(|(unit, best)| (unit - best).abs() <= reach);
         is_near
             && parameters.log_prior(state).is_finite()
-            && belief.crashes.chance_of_working(state) >= LEAST_CHANCE
+            && estimate.crashes.chance_of_working(state) >= LEAST_CHANCE
     };
     let score = |states: &Points| -> Vec<f64> {
-        let scored = states.iter().zip(promises(belief, states));
+        let scored = states.iter().zip(promises(estimate, states));
         scored
             .map(|(state, promise)| {
                 if is_allowed(state) {
@@ -269,35 +272,35 @@ fn promising(belief: &Belief, aim: Aim, rng: &mut impl Rng) -> Points {
 }
 
 /// The gain to expect from each state, which is above zero where there is any.
-fn promises(belief: &Belief, states: &Points) -> Vec<f64> {
-    let log_prior = |state: &[f64]| belief.problem.parameters.log_prior(state);
-    let assessed = belief.assess(states).into_iter().zip(states.iter());
-    if belief.emulator.of_outputs().is_none() {
+fn promises(estimate: &Estimate, states: &Points) -> Vec<f64> {
+    let log_prior = |state: &[f64]| estimate.problem.parameters.log_prior(state);
+    let assessed = estimate.assess(states).into_iter().zip(states.iter());
+    if estimate.emulator.of_outputs().is_none() {
         return assessed.map(|(assessed, _)| assessed.promise).collect();
     }
-    let best = belief.leaders.select(&[0]);
-    let to_beat = belief.assess(&best)[0].promise + 2.0 * log_prior(best.get(0)).max(-1e6);
+    let best = estimate.leaders.select(&[0]);
+    let to_beat = estimate.assess(&best)[0].promise + 2.0 * log_prior(best.get(0)).max(-1e6);
     assessed
         .map(|(assessed, state)| assessed.promise + 2.0 * log_prior(state) - to_beat)
         .collect()
 }
 
-fn worths(belief: &Belief, aim: Aim, states: &Points) -> Vec<f64> {
+fn worths(estimate: &Estimate, aim: Aim, states: &Points) -> Vec<f64> {
     match aim {
         Aim::Design | Aim::Explore => vec![1.0; states.len()],
         Aim::Improve | Aim::Refine => {
             // With outputs the posterior is the answer. Without them, so is the best run.
-            let least = if belief.emulator.of_outputs().is_some() {
+            let least = if estimate.emulator.of_outputs().is_some() {
                 LEAST_GAIN
             } else {
                 LEAST_IMPROVEMENT
             };
-            promises(belief, states)
+            promises(estimate, states)
                 .into_iter()
                 .map(|gain| gain - least)
                 .collect()
         }
-        Aim::Resolve => belief
+        Aim::Resolve => estimate
             .assess(states)
             .iter()
             .map(|state| state.doubt + f64::MIN_POSITIVE)

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::belief::Belief;
+use super::estimate::Estimate;
 use super::{Fit, Run};
 use crate::numeric::{mean_and_sd, quantile};
 
@@ -40,7 +40,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(super) fn new(runs: &[Run], joint: &Belief, alone: &[Belief]) -> Self {
+    pub(super) fn new(runs: &[Run], joint: &Estimate, alone: &[Estimate]) -> Self {
         let design_size = joint.problem.parameters.design_size();
         // An emulator of the first runs has not yet been tested where it matters.
         let is_tested = runs.len() >= design_size + design_size / 2;
@@ -71,7 +71,7 @@ impl Fit {
             ..
         } = self.summary;
         let is_each_wanted =
-            experiments_disagree && self.alone.iter().any(Belief::is_emulator_limited);
+            experiments_disagree && self.alone.iter().any(Estimate::is_emulator_limited);
         let (advice, designs) = if no_fit || experiments_disagree {
             (Advice::NoFit, 5)
         } else if self.summary.at_bounds.is_empty() {
@@ -84,9 +84,9 @@ impl Fit {
     }
 }
 
-fn at_bounds(belief: &Belief) -> Vec<String> {
+fn at_bounds(estimate: &Estimate) -> Vec<String> {
     let presses = |&(index, _): &(usize, _)| {
-        let mut units: Vec<_> = belief.particles.column(index).collect();
+        let mut units: Vec<_> = estimate.particles.column(index).collect();
         let (mean, sd) = mean_and_sd(&units);
         let gap = if mean < 0.5 {
             quantile(&mut units, 0.025)
@@ -96,22 +96,27 @@ fn at_bounds(belief: &Belief) -> Vec<String> {
         // A flat posterior reaches both bounds and presses on neither.
         gap < PRESSING_SDS * sd && (mean - 0.5).abs() > 0.1
     };
-    let pressing = belief.problem.parameters.axes().enumerate().filter(presses);
+    let pressing = estimate
+        .problem
+        .parameters
+        .axes()
+        .enumerate()
+        .filter(presses);
     pressing.map(|(_, axis)| axis.name().to_owned()).collect()
 }
 
 /// Whether the least χ² is too large, even with the emulator's uncertainty allowed for.
-fn misses_the_data(belief: &Belief) -> bool {
-    let Some(emulator) = belief.emulator.of_outputs() else {
+fn misses_the_data(estimate: &Estimate) -> bool {
+    let Some(emulator) = estimate.emulator.of_outputs() else {
         return false;
     };
-    let known = belief
+    let known = estimate
         .problem
         .experiments
         .iter()
         .filter_map(|experiment| experiment.total_sd());
     let freedom: usize = known.map(<[f64]>::len).sum();
-    let misfits = emulator.misfits(&belief.particles);
+    let misfits = emulator.misfits(&estimate.particles);
     freedom > 0
         && misfits
             .iter()
@@ -121,18 +126,18 @@ fn misses_the_data(belief: &Belief) -> bool {
 /// Whether sharing parameters costs more fit than chance explains. Each side takes the emulator's
 /// uncertainty against that finding.
 /// Maltoni and Schwetz (2003), "Testing the statistical compatibility of independent data sets".
-fn disagree(joint: &Belief, alone: &[Belief]) -> bool {
+fn disagree(joint: &Estimate, alone: &[Estimate]) -> bool {
     let Some(emulator) = joint.emulator.of_outputs().filter(|_| !alone.is_empty()) else {
         return false;
     };
     let least = |misfits: &mut dyn Iterator<Item = f64>| misfits.fold(f64::INFINITY, f64::min);
     let misfits = emulator.misfits(&joint.particles);
     let shared = least(&mut misfits.iter().map(|misfit| misfit.lenient)) + emulator.unit_deviance();
-    let separate = alone.iter().filter_map(|belief| {
-        let expected = belief.assess(&belief.particles);
+    let separate = alone.iter().filter_map(|estimate| {
+        let expected = estimate.assess(&estimate.particles);
         Some(
             least(&mut expected.iter().map(|state| -state.promise))
-                + belief.emulator.of_outputs()?.unit_deviance(),
+                + estimate.emulator.of_outputs()?.unit_deviance(),
         )
     });
     let freedom = joint.problem.parameters.count() * (alone.len() - 1);

@@ -6,9 +6,7 @@ use serde::Serialize;
 
 use super::json::pointer_to;
 use super::{Campaign, Draft, Measurement, Refusal, SuggestionState, limits};
-use crate::calibration::{
-    ExperimentSpec, Fit, FitError, Inference, Invalid, Outputs, Problem, Run,
-};
+use crate::calibration::{ExperimentSpec, Fit, FitError, Inference, Outputs, Problem, Run};
 use crate::domain::Domain;
 
 /// Discrepancies are squared once more on the way to a variance.
@@ -169,16 +167,6 @@ impl Campaign {
         });
         for observation in rescored.collect::<Vec<_>>() {
             self.put_observation(observation);
-        }
-    }
-}
-
-impl From<Invalid> for Refusal {
-    fn from(invalid: Invalid) -> Self {
-        if invalid.is_limit {
-            Self::too_large(&invalid.pointer, invalid.message)
-        } else {
-            Self::invalid(&invalid.pointer, invalid.message)
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::error::convert_each;
+use super::error::{convert_each, require};
 use super::levels::Levels;
 use super::{Axis, AxisScale, AxisSpec, Coordinate, DomainError, MAX_AXES, Normal, NumberType};
 
@@ -205,13 +205,4 @@ fn check_level(number: f64, is_integer: bool) -> Result<f64, DomainError> {
 /// Whether a number is small enough to compute with.
 pub(super) fn is_moderate(number: f64) -> bool {
     number.abs() <= MAX_MAGNITUDE
-}
-
-/// Refuses `field` with `rule` unless the rule holds.
-pub(super) fn require(holds: bool, field: &str, rule: &str) -> Result<(), DomainError> {
-    if holds {
-        Ok(())
-    } else {
-        Err(DomainError::invalid(rule).at(field))
-    }
 }

@@ -75,11 +75,11 @@ impl Cells {
         let Some(search) = Search::new(space, window) else {
             return Ok(None);
         };
-        let grid = Grid::new(&search);
-        let cells = match (grid.complete(), resolution) {
+        let mesh = Mesh::new(&search);
+        let cells = match (mesh.complete(), resolution) {
             (Some(cells), _) => cells,
-            (None, Some(resolution)) => grid.at_requested(resolution)?,
-            (None, None) => grid
+            (None, Some(resolution)) => mesh.at_requested(resolution)?,
+            (None, None) => mesh
                 .at_default()
                 .unwrap_or_else(|| Self::new(sample(&search, DEFAULT_CELLS), Coverage::Sampled)),
         };
@@ -88,7 +88,7 @@ impl Cells {
 }
 
 /// Grids over the free axes of a search.
-struct Grid<'a> {
+struct Mesh<'a> {
     search: &'a Search<'a>,
     /// For each axis on which there is a choice: its index, and its levels in the window.
     free: Vec<(usize, Option<usize>)>,
@@ -102,7 +102,7 @@ struct Fineness {
     thins_levels: bool,
 }
 
-impl<'a> Grid<'a> {
+impl<'a> Mesh<'a> {
     fn new(search: &'a Search<'a>) -> Self {
         let axes = search.space().axes.iter().zip(search.window()).enumerate();
         let free = axes

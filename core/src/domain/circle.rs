@@ -3,7 +3,8 @@
 use std::f64::consts::TAU;
 
 use super::axis::{CONTINUOUS_SITE_SHARE, MARGIN, SITE_SHARE};
-use super::axis_rules::{is_moderate, require};
+use super::axis_rules::is_moderate;
+use super::error::require;
 use super::levels::tidy;
 use super::{Axis, DomainError};
 

@@ -1,7 +1,8 @@
 //! Linear constraints, and what they imply for a box of coordinates.
 
 use super::axis::find_numeric_axis;
-use super::axis_rules::{is_moderate, require};
+use super::axis_rules::is_moderate;
+use super::error::require;
 use super::levels::tidy;
 use super::{Axis, ConstraintSpec, DomainError, MAX_AXES};
 

@@ -1,4 +1,4 @@
-//! Why a domain, a point or a view was refused.
+//! Why a domain was refused, or something defined on one: a point, a view or a calibration.
 
 use std::fmt::Display;
 
@@ -12,7 +12,7 @@ pub struct DomainError {
 }
 
 impl DomainError {
-    pub(super) fn invalid(message: impl Into<String>) -> Self {
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self {
             pointer: String::new(),
             message: message.into(),
@@ -29,7 +29,7 @@ impl DomainError {
     }
 
     /// Refuses a count above its limit.
-    pub(super) fn check_count(what: &str, found: usize, limit: usize) -> Result<(), Self> {
+    pub(crate) fn check_count(what: &str, found: usize, limit: usize) -> Result<(), Self> {
         if found > limit {
             return Err(Self::too_many(what, found, limit));
         }
@@ -37,7 +37,7 @@ impl DomainError {
     }
 
     /// Places the fault inside the field or item `key`, so calls go from the inside out.
-    pub(super) fn at(mut self, key: impl Display) -> Self {
+    pub(crate) fn at(mut self, key: impl Display) -> Self {
         let key = key.to_string().replace('~', "~0").replace('/', "~1");
         self.pointer = format!("/{key}{}", self.pointer);
         self
@@ -54,8 +54,14 @@ impl DomainError {
     }
 }
 
+/// Refuses `field` with `rule` unless the rule holds.
+pub(crate) fn require(holds: bool, field: &str, rule: &str) -> Result<(), DomainError> {
+    let refusal = || DomainError::invalid(rule).at(field);
+    holds.then_some(()).ok_or_else(refusal)
+}
+
 /// Converts each item of the list `field`, pointing at the first that is refused.
-pub(super) fn convert_each<'a, T, U>(
+pub(crate) fn convert_each<'a, T, U>(
     field: &str,
     items: &'a [T],
     mut convert: impl FnMut(&'a T) -> Result<U, DomainError>,
@@ -67,7 +73,7 @@ pub(super) fn convert_each<'a, T, U>(
 }
 
 /// Names for a message: the first few, quoted.
-pub(super) fn quoted<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+pub(crate) fn quoted<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 20;
     let rest = if names.len() > SHOWN { ", …" } else { "" };
     let shown: Vec<_> = names.take(SHOWN).map(|name| format!("`{name}`")).collect();

@@ -2,8 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::axis_rules::require;
-use super::error::convert_each;
+use super::error::{convert_each, require};
 use super::levels::{Levels, tidy};
 use super::point::extent;
 use super::{

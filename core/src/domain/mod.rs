@@ -9,7 +9,7 @@ mod axis_rules;
 mod cells;
 mod circle;
 mod constraint;
-mod error;
+pub(crate) mod error;
 mod from_prior;
 mod hull;
 mod infer;

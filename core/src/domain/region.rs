@@ -1,8 +1,8 @@
 //! Discs and polygons over two axes.
 
 use super::axis::find_numeric_axis;
-use super::axis_rules::{is_moderate, require};
-use super::error::convert_each;
+use super::axis_rules::is_moderate;
+use super::error::{convert_each, require};
 use super::point::extent;
 use super::{Axis, Coordinate, DomainError, NamedPoint, RegionSpec};
 

@@ -1,8 +1,8 @@
 //! Maps of part of a domain, or at another resolution.
 
 use super::axis::find_axis;
-use super::axis_rules::require;
 use super::constraint::{Window, allowed_part};
+use super::error::require;
 use super::space::Space;
 use super::{Axis, Cells, Coordinate, DomainError, Points};
 

@@ -31,14 +31,14 @@ pub(super) struct Components {
     process: Process,
     /// Each component's variance, as a multiple of the process's.
     variances: Vec<f64>,
-    pub bases: Vec<Basis>,
+    pub subspaces: Vec<Subspace>,
     /// For each run, the squared error to expect had it been left out.
     pub errors: Vec<f64>,
 }
 
 /// The directions in which one experiment's residuals vary from run to run.
 #[derive(Debug)]
-pub(super) struct Basis {
+pub(super) struct Subspace {
     /// Orthonormal columns.
     directions: Matrix,
     /// Which of the emulator's components are along them.
@@ -57,21 +57,25 @@ impl Components {
         states: &Points,
         residuals: &[Matrix],
     ) -> Result<Self, Singular> {
-        let mut bases: Vec<Basis> = Vec::new();
+        let mut subspaces: Vec<Subspace> = Vec::new();
         for experiment in residuals {
-            bases.push(Basis::of(
+            subspaces.push(Subspace::of(
                 experiment,
-                bases.last().map_or(0, |basis| basis.components.end),
+                subspaces
+                    .last()
+                    .map_or(0, |subspace| subspace.components.end),
             ));
         }
         let mut scores = linalg::zeros(
             states.len(),
-            bases.last().map_or(0, |basis| basis.components.end),
+            subspaces
+                .last()
+                .map_or(0, |subspace| subspace.components.end),
         );
-        for (basis, experiment) in bases.iter().zip(residuals) {
-            let along = linalg::product(view(experiment).transpose(), view(&basis.directions));
+        for (subspace, experiment) in subspaces.iter().zip(residuals) {
+            let along = linalg::product(view(experiment).transpose(), view(&subspace.directions));
             scores
-                .columns_range_mut(basis.components.clone())
+                .columns_range_mut(subspace.components.clone())
                 .copy_from(&along);
         }
 
@@ -82,9 +86,9 @@ impl Components {
         let mut process = fit_process(&sites, &(&scores - plane * &trend))?;
         let freedom = (states.len().saturating_sub(trend.nrows())).max(1) as f64;
         let mut variances = Vec::new();
-        for basis in &mut bases {
+        for subspace in &mut subspaces {
             variances.extend(
-                basis
+                subspace
                     .decorrelate(&mut process.whitened, &mut trend)
                     .iter()
                     .map(|sum| sum.max(0.0) / freedom),
@@ -103,7 +107,7 @@ impl Components {
             trend,
             process,
             variances,
-            bases,
+            subspaces,
             errors,
         })
     }
@@ -124,11 +128,11 @@ impl Components {
     /// The mean and variance of an experiment's residual along each of its directions.
     pub fn along<'a>(
         &'a self,
-        basis: &Basis,
+        subspace: &Subspace,
         predicted: &'a Predicted,
         row: usize,
     ) -> impl Iterator<Item = (f64, f64)> + use<'a> {
-        basis.components.clone().map(move |index| {
+        subspace.components.clone().map(move |index| {
             (
                 predicted.means[(row, index)],
                 self.variances[index] * predicted.variances[row],
@@ -137,16 +141,21 @@ impl Components {
     }
 
     /// The mean and variance of each of an experiment's residuals.
-    pub fn residuals(&self, basis: &Basis, predicted: &Predicted, row: usize) -> Vec<[f64; 2]> {
-        let mut residuals: Vec<_> = basis
+    pub fn residuals(
+        &self,
+        subspace: &Subspace,
+        predicted: &Predicted,
+        row: usize,
+    ) -> Vec<[f64; 2]> {
+        let mut residuals: Vec<_> = subspace
             .remainder
             .iter()
-            .map(|&mean| [mean, basis.left_out])
+            .map(|&mean| [mean, subspace.left_out])
             .collect();
-        for (index, (mean, variance)) in self.along(basis, predicted, row).enumerate() {
+        for (index, (mean, variance)) in self.along(subspace, predicted, row).enumerate() {
             for (residual, loading) in residuals
                 .iter_mut()
-                .zip(linalg::column(&basis.directions, index))
+                .zip(linalg::column(&subspace.directions, index))
             {
                 *residual = [
                     residual[0] + loading * mean,
@@ -158,12 +167,16 @@ impl Components {
     }
 
     pub fn bytes(&self) -> usize {
-        let entries: usize = self.bases.iter().map(|basis| basis.directions.len()).sum();
+        let entries: usize = self
+            .subspaces
+            .iter()
+            .map(|subspace| subspace.directions.len())
+            .sum();
         self.process.bytes() + size_of::<f64>() * entries
     }
 }
 
-impl Basis {
+impl Subspace {
     fn of(residuals: &Matrix, first: usize) -> Self {
         let (values, runs) = residuals.shape();
         let mean = residuals.column_mean();

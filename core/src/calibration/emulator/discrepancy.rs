@@ -53,18 +53,14 @@ impl DiscrepancyEmulator {
             quadratic_terms + 2,
             |runs, is_outermost| {
                 let own: Vec<_> = runs.iter().map(|&run| roots[run]).collect();
-                let (form, typical) = if is_outermost {
-                    (Form::Root, &roots[..design_size])
+                let (form, typical, rises) = if is_outermost {
+                    (Form::Root, &roots[..design_size], 2.0)
                 } else {
-                    (Form::Square, &own[..])
+                    (Form::Square, &own[..], 10.0)
                 };
                 let rise = quantile(&mut typical.to_vec(), 0.5) - least;
                 let knee = if rise > 0.0 {
-                    if is_outermost {
-                        2.0 * rise
-                    } else {
-                        10.0 * rise
-                    }
+                    rises * rise
                 } else {
                     f64::INFINITY
                 };
@@ -77,11 +73,7 @@ impl DiscrepancyEmulator {
         )?;
 
         // Were the least discrepancy all noise, χ² would rise by one for each `1 / freedom` of it.
-        let values: usize = problem
-            .experiments
-            .iter()
-            .map(|experiment| experiment.observed().len())
-            .sum();
+        let values = problem.observed_count();
         let freedom = if values > dimension {
             values - dimension
         } else {
@@ -167,4 +159,17 @@ fn moments(draws: &[Vec<[f64; 2]>], row: usize) -> (f64, f64) {
 fn expected_improvement(least: f64, [mean, sd]: [f64; 2]) -> f64 {
     let (gain, sd) = (least - mean, sd.max(f64::MIN_POSITIVE));
     (gain * normal::cdf(gain / sd) + sd * normal::log_density(gain / sd).exp()).max(0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use approx::assert_abs_diff_eq;
+
+    #[test]
+    fn the_expected_improvement_matches_normal_tables() {
+        let found = [[5.0, 2.0], [4.0, 1.0], [3.0, 0.0], [6.0, 0.0]]
+            .map(|root| super::expected_improvement(5.0, root));
+        // 2 φ(0), then Φ(1) + φ(1), then a certain gain and a certain loss.
+        assert_abs_diff_eq!(found[..], [0.7979, 1.0833, 2.0, 0.0][..], epsilon = 1e-4);
+    }
 }

@@ -9,6 +9,8 @@ mod process;
 mod residuals;
 mod stretch;
 mod surface;
+#[cfg(test)]
+mod tests;
 
 pub(super) use discrepancy::DiscrepancyEmulator;
 pub(super) use outputs::OutputEmulator;
@@ -47,6 +49,14 @@ impl Emulator {
             ],
             Self::Outputs(emulator) => emulator.assess(states),
             Self::Discrepancy(emulator) => emulator.assess(states),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Untrained => 0,
+            Self::Outputs(emulator) => emulator.bytes(),
+            Self::Discrepancy(emulator) => emulator.bytes(),
         }
     }
 

@@ -25,9 +25,9 @@ pub(super) trait Layer: Send {
 }
 
 /// A prediction that can be mixed with another.
-pub(super) trait Blend {
+pub(super) trait Fade {
     /// Moves `share` of the way to `other`.
-    fn blend(&mut self, other: &Self, share: f64);
+    fn fade(&mut self, other: &Self, share: f64);
 }
 
 /// An emulator of all the runs, and those that take over from it.
@@ -94,7 +94,7 @@ impl<L> Nest<L> {
     }
 
     /// Predicts each state by the innermost layer that holds it, fading between layers.
-    pub fn predict<T: Blend>(
+    pub fn predict<T: Fade>(
         &self,
         states: &Points,
         predict: impl Fn(&L, &Points) -> Vec<T>,
@@ -118,7 +118,7 @@ impl<L> Nest<L> {
                 unclaimed[row] -= claim;
                 match &mut mixed[row] {
                     Some(earlier) => {
-                        earlier.blend(&predicted, claim / (1.0 - unclaimed[row]).max(claim))
+                        earlier.fade(&predicted, claim / (1.0 - unclaimed[row]).max(claim))
                     }
                     empty => *empty = Some(predicted),
                 }
@@ -187,32 +187,32 @@ fn score(layer: &impl Layer, runs: &[usize], judged: &[usize]) -> f64 {
     errors.map(|(_, error)| error.ln()).sum()
 }
 
-impl Blend for f64 {
-    fn blend(&mut self, other: &Self, share: f64) {
+impl Fade for f64 {
+    fn fade(&mut self, other: &Self, share: f64) {
         *self += share * (other - *self);
     }
 }
 
-impl<T: Blend> Blend for Vec<T> {
-    fn blend(&mut self, other: &Self, share: f64) {
+impl<T: Fade> Fade for Vec<T> {
+    fn fade(&mut self, other: &Self, share: f64) {
         self.iter_mut()
             .zip(other)
-            .for_each(|(mine, theirs)| mine.blend(theirs, share));
+            .for_each(|(mine, theirs)| mine.fade(theirs, share));
     }
 }
 
-impl<T: Blend, const N: usize> Blend for [T; N] {
-    fn blend(&mut self, other: &Self, share: f64) {
+impl<T: Fade, const N: usize> Fade for [T; N] {
+    fn fade(&mut self, other: &Self, share: f64) {
         self.iter_mut()
             .zip(other)
-            .for_each(|(mine, theirs)| mine.blend(theirs, share));
+            .for_each(|(mine, theirs)| mine.fade(theirs, share));
     }
 }
 
-impl Blend for Assessment {
-    fn blend(&mut self, other: &Self, share: f64) {
-        self.log_likelihood.blend(&other.log_likelihood, share);
-        self.doubt.blend(&other.doubt, share);
-        self.promise.blend(&other.promise, share);
+impl Fade for Assessment {
+    fn fade(&mut self, other: &Self, share: f64) {
+        self.log_likelihood.fade(&other.log_likelihood, share);
+        self.doubt.fade(&other.doubt, share);
+        self.promise.fade(&other.promise, share);
     }
 }

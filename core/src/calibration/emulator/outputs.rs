@@ -1,10 +1,10 @@
 //! The likelihood of the data, from an emulator of the simulator's outputs.
 
 use super::Assessment;
-use super::components::{Basis, Components};
+use super::components::{Components, Subspace};
 use super::nest::{Layer, Nest};
 use super::process::Predicted;
-use super::residuals::{Noise, Residuals};
+use super::residuals::{ExperimentNoise, Residuals};
 use crate::calibration::Problem;
 use crate::domain::Points;
 use crate::numeric::linalg::Singular;
@@ -12,19 +12,19 @@ use crate::numeric::linalg::Singular;
 /// Emulates each experiment's residuals.
 #[derive(Debug)]
 pub struct OutputEmulator {
-    noise: Vec<Noise>,
-    nest: Nest<View>,
+    noise: Vec<ExperimentNoise>,
+    nest: Nest<Viewed>,
     ranked: Vec<usize>,
 }
 
 /// An emulator of some runs' residuals, as they are or in their logarithmic view.
 #[derive(Debug)]
-struct View {
+struct Viewed {
     components: Components,
     is_stretched: bool,
 }
 
-impl Layer for View {
+impl Layer for Viewed {
     fn errors(&self) -> &[f64] {
         &self.components.errors
     }
@@ -96,13 +96,13 @@ impl OutputEmulator {
                         .collect();
                     let components =
                         Components::fit(parameters, &states.select(runs), &residuals).ok()?;
-                    Some(View {
+                    Some(Viewed {
                         components,
                         is_stretched,
                     })
                 };
                 // The views agree near the data, so the runs that come first can judge between them.
-                let error = |view: &View| {
+                let error = |view: &Viewed| {
                     view.errors()[..runs.len() / 2]
                         .iter()
                         .map(|error| error.ln())
@@ -151,23 +151,16 @@ impl OutputEmulator {
     }
 
     pub fn misfits(&self, states: &Points) -> Vec<Misfit> {
+        let add = |[lenient, known]: [f64; 2], noise: &ExperimentNoise, terms: Terms| {
+            let chi_squared = if noise.is_learned() {
+                0.0
+            } else {
+                terms.squares
+            };
+            [lenient + terms.squares + terms.noise, known + chi_squared]
+        };
         let sums = self.nest.predict(states, |layer, states| {
-            self.fold(
-                &layer.components,
-                states,
-                [0.0; 2],
-                |[lenient, known], noise, terms| {
-                    [
-                        lenient + terms.squares + terms.noise,
-                        known
-                            + if noise.is_learned() {
-                                0.0
-                            } else {
-                                terms.squares
-                            },
-                    ]
-                },
-            )
+            self.fold(&layer.components, states, [0.0; 2], add)
         });
         sums.into_iter()
             .map(|[lenient, chi_squared]| Misfit {
@@ -189,31 +182,22 @@ impl OutputEmulator {
     /// For each state, every output of one experiment.
     pub fn emulate(&self, experiment: usize, states: &Points) -> Vec<Vec<Emulated>> {
         let noise = &self.noise[experiment];
-        let residuals = self.nest.predict(
-            states,
-            |View {
-                 components,
-                 is_stretched,
-             },
-             states| {
-                let predicted = components.predict(states);
-                let unstretched = |row| {
-                    let viewed =
-                        components.residuals(&components.bases[experiment], &predicted, row);
-                    let pairs = viewed.into_iter().zip(&noise.stretches);
-                    pairs
-                        .map(|(viewed, stretch)| {
-                            if *is_stretched {
-                                stretch.undo(viewed)
-                            } else {
-                                viewed
-                            }
-                        })
-                        .collect()
-                };
-                (0..states.len()).map(unstretched).collect()
-            },
-        );
+        let residuals = self.nest.predict(states, |layer, states| {
+            let components = &layer.components;
+            let (subspace, predicted) = (
+                &components.subspaces[experiment],
+                components.predict(states),
+            );
+            let unstretched = |row| {
+                let mut residuals = components.residuals(subspace, &predicted, row);
+                if layer.is_stretched {
+                    let pairs = residuals.iter_mut().zip(&noise.stretches);
+                    pairs.for_each(|(viewed, stretch)| *viewed = stretch.undo(*viewed));
+                }
+                residuals
+            };
+            (0..states.len()).map(unstretched).collect()
+        });
         let in_user_units = |(residuals, state): (Vec<[f64; 2]>, &[f64])| {
             let noise_sd = noise.variance(state).sqrt();
             let scaled = residuals
@@ -243,18 +227,18 @@ impl OutputEmulator {
         layer: &Components,
         states: &Points,
         zero: T,
-        add: impl Fn(T, &Noise, Terms) -> T,
+        add: impl Fn(T, &ExperimentNoise, Terms) -> T,
     ) -> Vec<T> {
         let predicted = layer.predict(states);
         let total = |(row, state)| {
             self.noise
                 .iter()
-                .zip(&layer.bases)
-                .fold(zero, |sum, (noise, basis)| {
+                .zip(&layer.subspaces)
+                .fold(zero, |sum, (noise, subspace)| {
                     add(
                         sum,
                         noise,
-                        Terms::of(layer, basis, &predicted, row, noise.variance(state)),
+                        Terms::of(layer, subspace, &predicted, row, noise.variance(state)),
                     )
                 })
         };
@@ -265,20 +249,20 @@ impl OutputEmulator {
 impl Terms {
     fn of(
         layer: &Components,
-        basis: &Basis,
+        subspace: &Subspace,
         predicted: &Predicted,
         row: usize,
         noise: f64,
     ) -> Self {
-        let others = basis.other_directions() as f64;
+        let others = subspace.other_directions() as f64;
         let mut terms = Self {
-            squares: basis.squared_remainder / (noise + basis.left_out),
-            spread: others * (basis.left_out / noise).ln_1p(),
-            noise: basis.remainder.len() as f64 * noise.ln(),
-            plain_squares: basis.squared_remainder / noise,
+            squares: subspace.squared_remainder / (noise + subspace.left_out),
+            spread: others * (subspace.left_out / noise).ln_1p(),
+            noise: subspace.remainder.len() as f64 * noise.ln(),
+            plain_squares: subspace.squared_remainder / noise,
             doubt: 0.0,
         };
-        for (mean, variance) in layer.along(basis, predicted, row) {
+        for (mean, variance) in layer.along(subspace, predicted, row) {
             terms.squares += mean * mean / (noise + variance);
             terms.spread += (1.0 + variance / noise).ln();
             terms.plain_squares += mean * mean / noise;

@@ -12,7 +12,7 @@ const KNEE: f64 = 10.0;
 
 /// One experiment's noise, and the unit in which its residuals are measured.
 #[derive(Debug)]
-pub(super) struct Noise {
+pub(super) struct ExperimentNoise {
     /// For each observed value: its noise if that is known, else the best run's typical residual.
     pub units: Vec<f64>,
     /// For each observed value, its logarithmic view.
@@ -27,7 +27,7 @@ struct Learned {
     model_variance: f64,
 }
 
-impl Noise {
+impl ExperimentNoise {
     fn new(experiment: &Experiment, raw: &Matrix, best: usize, coordinate: usize) -> Self {
         let (units, learned) = match experiment.total_sd() {
             Some(sds) => (sds.to_vec(), None),
@@ -75,7 +75,7 @@ impl Noise {
 
 /// Every run's residuals.
 pub(super) struct Residuals {
-    pub noise: Vec<Noise>,
+    pub noise: Vec<ExperimentNoise>,
     /// For each experiment, a column for each run.
     pub plain: Vec<Matrix>,
     /// The same in the logarithmic view.
@@ -123,7 +123,7 @@ impl Residuals {
         for (experiment, raw) in experiments.iter().zip(by_experiment) {
             let coordinate =
                 parameters + all.noise.iter().filter(|noise| noise.is_learned()).count();
-            let noise = Noise::new(experiment, &raw, best, coordinate);
+            let noise = ExperimentNoise::new(experiment, &raw, best, coordinate);
             let plain = raw.map_with_location(|value, _, residual| residual / noise.units[value]);
             let stretched = plain
                 .map_with_location(|value, _, residual| noise.stretches[value].apply(residual));

@@ -55,7 +55,6 @@ impl Surface {
         roots: &[f64],
         knee: f64,
         form: Form,
-
         rng: &mut impl Rng,
     ) -> Result<Self, Singular> {
         let least = roots.iter().copied().fold(f64::INFINITY, f64::min);

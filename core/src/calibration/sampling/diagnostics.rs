@@ -62,6 +62,29 @@ mod tests {
     }
 
     #[test]
+    fn chains_that_drift_alike_are_caught_by_their_halves() {
+        let drifting = vec![0.0, 2.0, 4.0, 6.0];
+        // By hand: each half has variance 2, the means 1, 5, 1, 5 have 16/3, and (1 + 16/3) / 2 is 19/6.
+        let mixing = Mixing::of(&[drifting.clone(), drifting]);
+        assert_relative_eq!(mixing.r_hat, (19.0_f64 / 6.0).sqrt());
+    }
+
+    #[test]
+    fn chains_that_never_move_are_worth_one_draw() {
+        let Mixing { r_hat, ess } = Mixing::of(&[vec![3.0; 8], vec![3.0; 8]]);
+        assert_eq!((r_hat, ess), (f64::MAX, 1.0));
+    }
+
+    #[test]
+    fn independent_draws_count_in_full() {
+        let mut rng = Fingerprint::default().rng();
+        let chains = [(); 4].map(|()| (0..2500).map(|_| rng.random()).collect());
+        let Mixing { r_hat, ess } = Mixing::of(&chains);
+        assert_relative_eq!(r_hat, 1.0, epsilon = 0.002);
+        assert_relative_eq!(ess, 10_000.0, max_relative = 0.1);
+    }
+
+    #[test]
     fn an_autoregression_has_its_textbook_sample_size() {
         let mut rng = Fingerprint::default().rng();
         let mut value = 0.0;

@@ -6,6 +6,8 @@ pub(super) mod modes;
 pub(super) mod nuts;
 mod straighten;
 pub(super) mod tempering;
+#[cfg(test)]
+mod tests;
 
 use crate::domain::Points;
 

@@ -43,7 +43,7 @@ pub fn chain(
     let mut sampler = settings
         .new_chain(
             0,
-            CpuMath::new(Target {
+            CpuMath::new(LogDensity {
                 density,
                 dimension: start.len(),
             }),
@@ -129,7 +129,7 @@ pub fn chains(
     (0..CHAINS).into_par_iter().map(run).collect()
 }
 
-struct Target<F> {
+struct LogDensity<F> {
     density: F,
     dimension: usize,
 }
@@ -144,13 +144,13 @@ impl LogpError for Impossible {
     }
 }
 
-impl<F> HasDims for Target<F> {
+impl<F> HasDims for LogDensity<F> {
     fn dim_sizes(&self) -> HashMap<String, u64> {
         HashMap::from([("unconstrained_parameter".to_owned(), self.dimension as u64)])
     }
 }
 
-impl<F: Fn(&[f64]) -> Option<(f64, Vec<f64>)>> CpuLogpFunc for Target<F> {
+impl<F: Fn(&[f64]) -> Option<(f64, Vec<f64>)>> CpuLogpFunc for LogDensity<F> {
     type LogpError = Impossible;
     type FlowParameters = ();
     type ExpandedVector = Vec<f64>;

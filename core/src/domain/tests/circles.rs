@@ -43,7 +43,7 @@ fn the_two_ends_are_never_both_candidates() {
     let own = json!({"axes": [{"name": "t", "period": 360}], "candidates": candidates});
     assert_eq!(column(&domain(own), 0), [-180.0, 7.0]);
 
-    let radians = json!({"name": "t", "values": [0, 2.094, 4.189, 6.283], "period": TAU});
+    let radians = json!({"name": "t", "values": [0, 2.094, 4.189, TAU - 0.0002], "period": TAU});
     assert_eq!(column(&domain(json!({"axes": [radians]})), 0).len(), 3);
 }
 

@@ -16,7 +16,7 @@ const CATEGORY_DISTANCE: f64 = 1.0;
 const MOST_MULTILINEAR: usize = 10;
 
 #[derive(Debug)]
-pub(super) struct Grid {
+pub(super) struct Gridded {
     rulers: Vec<Ruler>,
     nodes: Vec<Node>,
 }
@@ -43,7 +43,7 @@ struct Ruler {
 /// A point's way across its cell along one axis: the change of node, and the share that is gone.
 type Crossing = (isize, f64);
 
-impl Grid {
+impl Gridded {
     pub fn new(lattice: &Lattice, source: &Standardised, axes: &[Axis]) -> Self {
         let mut stride = lattice.size() as usize;
         let mut nodes = vec![Node::default(); stride];

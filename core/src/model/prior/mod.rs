@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use self::grid::Grid;
+use self::grid::Gridded;
 pub(super) use self::scattered::Scattered;
 use super::encoding::Encoding;
 use super::{Memo, ValueScale};
@@ -78,7 +78,7 @@ pub(super) struct Columns {
 
 #[derive(Debug)]
 enum Function {
-    Grid(Grid),
+    Gridded(Gridded),
     Scattered(Box<Scattered>),
 }
 
@@ -140,7 +140,9 @@ impl Prior {
             },
         );
         let function = match lattice_of(&data) {
-            Some(lattice) => Function::Grid(Grid::new(&lattice, &source, encoding.domain().axes())),
+            Some(lattice) => {
+                Function::Gridded(Gridded::new(&lattice, &source, encoding.domain().axes()))
+            }
             None => Function::Scattered(Box::new(Scattered::fit(
                 &source,
                 encoding,
@@ -219,7 +221,7 @@ impl Prior {
     /// The process fitted to its points, unless it is a grid.
     pub fn scattered(&self) -> Option<&Scattered> {
         match &self.function {
-            Function::Grid(_) => None,
+            Function::Gridded(_) => None,
             Function::Scattered(scattered) => Some(scattered),
         }
     }
@@ -232,7 +234,7 @@ impl Prior {
 
     fn profile(&self, points: &Points, coordinates: &Matrix) -> Profile {
         match &self.function {
-            Function::Grid(grid) => grid.profile(points, &self.encoding),
+            Function::Gridded(grid) => grid.profile(points, &self.encoding),
             Function::Scattered(scattered) => {
                 scattered.profile(points, coordinates, &self.encoding)
             }

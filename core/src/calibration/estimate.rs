@@ -22,7 +22,7 @@ const TOLERABLE_DOUBT: f64 = 0.03;
 
 /// An emulator, with draws from its posterior.
 #[derive(Debug)]
-pub(super) struct Belief {
+pub(super) struct Estimate {
     pub problem: Arc<Problem>,
     pub emulator: Emulator,
     pub crashes: Arc<Crashes>,
@@ -33,7 +33,7 @@ pub(super) struct Belief {
     pub doubt: f64,
 }
 
-impl Belief {
+impl Estimate {
     pub fn new(
         problem: Arc<Problem>,
         method: Method,
@@ -46,7 +46,7 @@ impl Belief {
             .with(problem.seed)
             .with(runs.len() as u64)
             .rng();
-        let mut belief = Self {
+        let mut estimate = Self {
             problem,
             emulator,
             crashes,
@@ -54,13 +54,15 @@ impl Belief {
             particles,
             doubt: 0.0,
         };
-        belief.particles = belief.temper(PARTICLES, &mut rng).ok_or(FitError::NoRoom)?;
-        let assessed = belief.assess(&belief.particles);
-        belief.doubt = assessed
+        estimate.particles = estimate
+            .temper(PARTICLES, &mut rng)
+            .ok_or(FitError::NoRoom)?;
+        let assessed = estimate.assess(&estimate.particles);
+        estimate.doubt = assessed
             .iter()
             .map(|state| state.doubt / assessed.len() as f64)
             .sum();
-        Ok(belief)
+        Ok(estimate)
     }
 
     /// Whether more runs would change the posterior.
@@ -115,8 +117,8 @@ impl Belief {
 /// The emulator, and states to start tempering from.
 fn train(problem: &Problem, method: Method, runs: &[Run]) -> Result<(Emulator, Points), FitError> {
     let parameters = &problem.parameters;
-    let outputs_of = |run: &Run| run.outputs.is_some() || method == Method::Discrepancy;
-    let usable: Vec<_> = runs.iter().filter(|run| outputs_of(run)).collect();
+    let is_usable = |run: &&Run| run.outputs.is_some() || method == Method::Discrepancy;
+    let usable: Vec<_> = runs.iter().filter(is_usable).collect();
     if usable.len() < parameters.design_size() {
         let candidates = parameters.domain().candidates();
         let spread = candidates
@@ -127,11 +129,10 @@ fn train(problem: &Problem, method: Method, runs: &[Run]) -> Result<(Emulator, P
     let states = parameters.states(usable.iter().map(|run| &run.point));
     Ok(match method {
         Method::Outputs => {
-            let outputs: Vec<_> = usable
+            let outputs = usable
                 .iter()
-                .map(|run| run.outputs_for(&problem.experiments))
-                .collect::<Option<_>>()
-                .ok_or(FitError::Outputs)?;
+                .map(|run| run.outputs_for(&problem.experiments));
+            let outputs: Vec<_> = outputs.collect::<Option<_>>().ok_or(FitError::Outputs)?;
             let emulator = OutputEmulator::fit(problem, &states, &outputs)?;
             let leaders = states.select(&emulator.ranked()[..ANCHORS]);
             (Emulator::Outputs(emulator), leaders)
