@@ -163,9 +163,9 @@ store_tests! {
 
     async fn a_suggestion_counts_as_open_until_its_lease_ends(store: Store) {
         let (campaign, now) = (create(&store).await, Timestamp::now());
-        let proposal = campaign.propose(Ask::new(2, None, true).unwrap(), &fit(&campaign), now);
+        let proposal = campaign.propose(Ask::new(2, None, true).unwrap(), &fit(&campaign), now, &Default::default());
         let mut next = campaign.successor();
-        next.accept(proposal.unwrap(), now).unwrap();
+        next.accept(proposal, now).unwrap();
         save(&store, next).await;
 
         for (days, open) in [(6, 2), (8, 0)] {

@@ -24,5 +24,4 @@ pub use fit::{Fit, FitError, Method, Run};
 pub use posterior::{Best, Mode, ParameterSummary, Posterior, Prediction};
 pub use problem::{Inference, Problem};
 pub use ruled_out::RuledOut;
-pub use suggest::Request;
 pub use summary::{Advice, Summary};

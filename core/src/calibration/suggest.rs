@@ -7,7 +7,7 @@ use super::Fit;
 use super::emulator::Emulator;
 use super::estimate::Estimate;
 use super::sampling::climb::climb;
-use crate::domain::{Point, Points, squared_distance};
+use crate::domain::{Point, Points, Request, squared_distance};
 use crate::numeric::Fingerprint;
 
 /// A point less likely than this to work is tried only when nothing else is left.
@@ -22,21 +22,6 @@ const LOST: f64 = 10.0;
 /// The least fall in χ² that is worth a run when outputs are told, and when they are not.
 const LEAST_GAIN: f64 = 2.0;
 const LEAST_IMPROVEMENT: f64 = 0.003;
-
-/// What is asked for.
-#[derive(Clone, Copy, Debug)]
-pub struct Request<'a> {
-    /// How many points.
-    pub count: usize,
-    /// How many suggestions the campaign has ever opened.
-    pub ordinal: u64,
-    /// Open suggestions, and runs that are newer than the fit.
-    pub open: &'a [Point],
-    /// Points that must never be offered again.
-    pub unreachable: &'a [Point],
-    /// Whether a point may be run twice.
-    pub repeats: bool,
-}
 
 /// What a pick is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,7 +72,10 @@ impl Fit {
         let mut open = parameters.states(request.open.iter().chain(request.unreachable));
         let mut pools: Vec<((usize, Aim), Vec<Choice>)> = Vec::new();
         let mut picks = Vec::new();
-        for turn in (request.ordinal..).take(request.count) {
+        for turn in (request.ordinal..)
+            .take(request.count)
+            .take_while(|_| request.is_wanted())
+        {
             let (index, aim) = self.plan(turn);
             let pick = aim
                 .and_fallbacks()

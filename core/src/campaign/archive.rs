@@ -8,8 +8,8 @@ use uuid::Uuid;
 
 use super::draft::check_domain_size;
 use super::{
-    Campaign, Definition, Fault, Labels, Observation, Parts, Prior, Progress, Records, Refusal,
-    Settings, Suggestion, json, limits,
+    Campaign, Definition, Labels, Observation, Parts, Prior, Progress, Records, Refusal, Settings,
+    Suggestion, json, limits,
 };
 use crate::domain::{DomainFrom, DomainSpec};
 
@@ -52,8 +52,16 @@ impl Archive {
         domain: DomainSpec,
         labels: Option<Labels>,
         priors: Vec<Prior>,
-        progress: Vec<Progress>,
+        mut progress: Vec<Progress>,
     ) -> Self {
+        let sizes = progress.iter().rev().scan(0, |total, fit| {
+            *total += json::size(fit);
+            Some(*total)
+        });
+        let kept = sizes
+            .take_while(|&total| total <= limits::PROGRESS_BYTES)
+            .count();
+        progress.drain(..progress.len() - kept);
         let Records {
             observations,
             suggestions,
@@ -106,7 +114,7 @@ impl Archive {
             suggestions,
         };
         let campaign = Campaign::new(id, Arc::new(definition), archive.revision, records);
-        campaign.check_output_count()?;
+        campaign.check_size()?;
         let is_stray = |old: &&Observation| !campaign.has_axes_of(&old.measurement.point);
         if let Some(stray) = campaign
             .observations()
@@ -125,13 +133,6 @@ impl Archive {
     }
 
     fn check_records(&self) -> Result<(), Refusal> {
-        if self.observations.iter().filter(|old| old.is_live()).count() > limits::OBSERVATIONS {
-            let detail = format!(
-                "a campaign holds at most {} observations",
-                limits::OBSERVATIONS
-            );
-            return Err(Refusal::new(Fault::TooLarge, detail));
-        }
         let mut seen = HashSet::new();
         let mut ids = (self.observations.iter().map(|observation| observation.id))
             .chain(self.suggestions.iter().map(|suggestion| suggestion.id))

@@ -1,7 +1,10 @@
 //! The rules of an ask.
 //!
 //! Choosing points is slow, so it is done on a copy of the campaign, with no lock held:
-//! [`Campaign::propose`]. [`Campaign::accept`] then checks, under the lock, that the choice stands.
+//! [`Campaign::propose`]. Under the lock, [`Campaign::accept`] then drops the picks that others have
+//! taken meanwhile. Only those are made again.
+
+use std::sync::atomic::AtomicBool;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -9,11 +12,10 @@ use uuid::Uuid;
 
 use super::settings::check_name;
 use super::{
-    Campaign, Fault, Fitted, Forecast, Refusal, Stop, StopReason, Suggestion, SuggestionState,
-    Version, limits,
+    Campaign, Fitted, Forecast, Refusal, Stop, StopReason, Suggestion, SuggestionState, Version,
+    limits,
 };
-use crate::domain::{NamedPoint, Point};
-use crate::level_set::Request;
+use crate::domain::{NamedPoint, Point, Request};
 
 /// A request for points to measure.
 #[derive(Clone, Debug)]
@@ -22,6 +24,18 @@ pub struct Ask {
     client: Option<String>,
     resume: bool,
     is_work_list: bool,
+    /// What an earlier attempt chose, if too few of its picks still stood.
+    earlier: Option<Picks>,
+}
+
+/// Points that were chosen, best first.
+#[derive(Clone, Debug)]
+struct Picks {
+    points: Vec<(Point, Forecast)>,
+    /// The campaign as the first of them saw it.
+    seen: Version,
+    /// How many were chosen beyond the count, to stand in for any that others take.
+    spare: usize,
 }
 
 impl Ask {
@@ -39,6 +53,7 @@ impl Ask {
             client,
             resume,
             is_work_list: false,
+            earlier: None,
         })
     }
 
@@ -86,89 +101,138 @@ pub struct Offer {
 #[derive(Debug)]
 pub struct Proposal {
     ask: Ask,
-    /// The campaign as the choice saw it.
-    seen: Version,
-    suggestions_seen: usize,
+    picks: Picks,
+    /// Whether the domain had fewer points than were sought.
+    is_short: bool,
     fitted_revision: i64,
-    resumed: Vec<Uuid>,
-    picks: Vec<(Point, Forecast)>,
-    stop: Stop,
+    advice: Option<StopReason>,
+}
+
+/// What came of a proposal.
+#[derive(Debug)]
+pub enum Attempt {
+    /// Its points are open.
+    Done(Asked),
+    /// The campaign has moved on, and nothing was changed.
+    Again(Ask),
+}
+
+/// How an ask is to be met at one moment.
+struct Allotment {
+    /// The client's own open suggestions.
+    resumed: Vec<Suggestion>,
+    /// How many new points the budget allows.
+    count: usize,
+    /// Whether suggestions are open beside those that are resumed.
+    others_are_open: bool,
 }
 
 impl Campaign {
     /// Chooses points by `fitted`, which must be a fit of this definition. Readings that are newer
-    /// than the fit count as open suggestions.
-    pub fn propose(&self, ask: Ask, fitted: &Fitted, now: Timestamp) -> Result<Proposal, Refusal> {
-        let open: Vec<_> = self.suggestions_in(SuggestionState::Open, now).collect();
-        let may_resume = ask.resume && ask.client.is_some();
-        let own = open
-            .iter()
-            .filter(|(held, _)| may_resume && held.client == ask.client);
-        let resumed: Vec<_> = own.map(|(held, _)| held.id).take(ask.count).collect();
-        let wanted = ask.count - resumed.len();
-        let count = wanted.min(self.budget_left(open.len()));
-        if open.len() + count > limits::OPEN_SUGGESTIONS {
-            let limit = limits::OPEN_SUGGESTIONS;
-            let detail = format!("at most {limit} suggestions may be open; answer some first");
-            return Err(Refusal::new(Fault::TooLarge, detail));
-        }
-
+    /// than the fit count as open suggestions. Setting `cancelled` cuts the choice short.
+    pub fn propose(
+        &self,
+        mut ask: Ask,
+        fitted: &Fitted,
+        now: Timestamp,
+        cancelled: &AtomicBool,
+    ) -> Proposal {
+        let seen = self.version();
+        let earlier = ask
+            .earlier
+            .take()
+            .filter(|picks| picks.seen.settings_revision == seen.settings_revision);
+        let mut picks = earlier.unwrap_or(Picks {
+            points: Vec::new(),
+            seen,
+            spare: 0,
+        });
+        let sought = self.allot(&ask, now).count + picks.spare;
         let unfitted = self
             .readings()
             .filter(|(new, _)| new.changed_in > fitted.revision());
-        let taken = open
-            .iter()
-            .map(|(_, point)| *point)
-            .chain(unfitted.map(|(_, point)| point));
-        let picks = fitted.suggest(&Request {
+        let open = self
+            .suggestions_in(SuggestionState::Open, now)
+            .map(|(_, point)| point);
+        let open: Vec<&Point> = open.chain(unfitted.map(|(_, point)| point)).collect();
+
+        let mut choose = |avoided: Vec<Point>| {
+            let chosen = picks.points.iter().map(|(point, _)| point);
+            let more = fitted.suggest(&Request {
+                count: sought.saturating_sub(picks.points.len()),
+                ordinal: (self.suggestions().len() + picks.points.len()) as u64,
+                open: &open
+                    .iter()
+                    .copied()
+                    .chain(chosen)
+                    .cloned()
+                    .collect::<Vec<_>>(),
+                unreachable: &avoided,
+                repeats: self.definition().settings().repeats,
+                cancelled: Some(cancelled),
+            });
+            picks.points.extend(more);
+        };
+        let resting = self.resting();
+        choose(
+            self.unreachable()
+                .chain(resting.iter().copied())
+                .cloned()
+                .collect(),
+        );
+        if !resting.is_empty() {
+            // A point that failed is offered early if nothing else is left.
+            choose(self.unreachable().cloned().collect());
+        }
+        Proposal {
+            is_short: picks.points.len() < sought,
+            ask,
+            picks,
+            fitted_revision: fitted.revision(),
+            advice: fitted.advice(),
+        }
+    }
+
+    /// Opens a proposal's points. If others have taken too many of them, gives the ask to be
+    /// proposed again, which keeps those that are left.
+    pub fn accept(&mut self, proposal: Proposal, now: Timestamp) -> Result<Attempt, Refusal> {
+        let Proposal { ask, mut picks, .. } = proposal;
+        if self.version().settings_revision != picks.seen.settings_revision {
+            return Ok(Attempt::Again(ask));
+        }
+        let lost = self.drop_taken(&mut picks, now);
+        let Allotment {
+            resumed,
             count,
-            ordinal: self.suggestions().len() as u64,
-            open: &taken.cloned().collect::<Vec<_>>(),
-            unreachable: &self.unreachable().cloned().collect::<Vec<_>>(),
-            repeats: self.definition().settings().repeats,
-        });
-        let reason = if picks.len() == wanted {
-            fitted.advice()
-        } else if open.len() > resumed.len() && self.budget_left(0) > 0 {
+            others_are_open,
+        } = self.allot(&ask, now);
+        if picks.points.len() < count && !proposal.is_short {
+            // Whoever took them is still asking, and wants the same points.
+            picks.spare = (2 * (picks.spare + lost)).min(limits::ASKED_AT_ONCE);
+            return Ok(Attempt::Again(Ask {
+                earlier: Some(picks),
+                ..ask
+            }));
+        }
+        picks.points.truncate(count);
+        let reason = if resumed.len() + picks.points.len() == ask.count {
+            proposal.advice
+        } else if others_are_open && self.budget_left(0) > 0 {
             Some(StopReason::AllOpen)
-        } else if picks.len() == count {
+        } else if picks.points.len() == count {
             Some(StopReason::Budget)
         } else {
             Some(StopReason::Exhausted)
         };
-        Ok(Proposal {
-            ask,
-            seen: self.version(),
-            suggestions_seen: self.suggestions().len(),
-            fitted_revision: fitted.revision(),
-            resumed,
-            picks,
-            stop: reason.into(),
-        })
-    }
 
-    /// Opens a proposal's points. Gives none if the campaign has moved on so that the points must
-    /// be chosen again.
-    pub fn accept(&mut self, proposal: Proposal, now: Timestamp) -> Option<Asked> {
-        if self.version() != proposal.seen && !self.still_allows(&proposal, now) {
-            return None;
-        }
-        let Proposal {
-            ask,
-            resumed,
-            picks,
-            ..
-        } = proposal;
-        let lease = self.definition().settings().lease(ask.is_work_list);
-        let expires_at = lease.map(|seconds| now + SignedDuration::from_secs(seconds.into()));
+        let expires_at = self.expiry(ask.is_work_list, now);
         let mut suggestions = Vec::new();
-        for id in resumed {
-            let held = self.suggestion(id)?.record.clone();
+        for held in resumed {
             // A point on a printed work list keeps its open-ended lease.
             let expires_at = held.expires_at.and(expires_at);
             suggestions.push(self.hand_out(Suggestion { expires_at, ..held }, true));
         }
-        for (point, forecast) in picks {
+        for (point, forecast) in picks.points {
             let suggestion = Suggestion {
                 id: self.new_id(now),
                 point: self.domain().name_point(&point),
@@ -182,11 +246,35 @@ impl Campaign {
             };
             suggestions.push(self.hand_out(suggestion, false));
         }
-        Some(Asked {
+        self.check_size()?;
+        Ok(Attempt::Done(Asked {
             revision: proposal.fitted_revision,
-            stop: proposal.stop,
+            stop: reason.into(),
             suggestions,
-        })
+        }))
+    }
+
+    fn allot(&self, ask: &Ask, now: Timestamp) -> Allotment {
+        let open: Vec<_> = self
+            .suggestions_in(SuggestionState::Open, now)
+            .map(|(held, _)| held)
+            .collect();
+        let may_resume = ask.resume && ask.client.is_some();
+        let own = open
+            .iter()
+            .filter(|held| may_resume && held.client == ask.client);
+        let resumed: Vec<_> = own.take(ask.count).map(|&held| held.clone()).collect();
+        Allotment {
+            count: (ask.count - resumed.len()).min(self.budget_left(open.len())),
+            others_are_open: open.len() > resumed.len(),
+            resumed,
+        }
+    }
+
+    /// When a suggestion that is opened `now` lapses.
+    pub(super) fn expiry(&self, is_work_list: bool, now: Timestamp) -> Option<Timestamp> {
+        let seconds = self.definition().settings().lease(is_work_list)?;
+        Some(now + SignedDuration::from_secs(seconds.into()))
     }
 
     fn hand_out(&mut self, suggestion: Suggestion, resumed: bool) -> Offer {
@@ -208,33 +296,33 @@ impl Campaign {
         offer
     }
 
-    fn still_allows(&self, proposal: &Proposal, now: Timestamp) -> bool {
-        let open: Vec<_> = self.suggestions_in(SuggestionState::Open, now).collect();
+    /// Drops the picks that have been handed out, measured or ruled out since, and counts them.
+    fn drop_taken(&self, picks: &mut Picks, now: Timestamp) -> usize {
+        if self.version() == picks.seen {
+            return 0;
+        }
         let newer = self
             .readings()
-            .filter(|(new, _)| new.changed_in > proposal.seen.revision);
-        let is_picked = |point: &Point| {
-            proposal
-                .picks
-                .iter()
-                .any(|(pick, _)| self.definition().same_site(pick, point))
-        };
-        let mut taken = (newer.map(|(_, point)| point))
+            .filter(|(new, _)| new.changed_in > picks.seen.revision);
+        let open = self.suggestions_in(SuggestionState::Open, now);
+        let taken: Vec<_> = (newer.map(|(_, point)| point))
             .chain(self.unreachable())
-            .chain(open.iter().map(|(_, point)| *point));
-        let is_open = |id: &Uuid| open.iter().any(|(held, _)| held.id == *id);
-        self.version().settings_revision == proposal.seen.settings_revision
-            && self.suggestions().len() == proposal.suggestions_seen
-            && proposal.picks.len() <= self.budget_left(open.len())
-            && proposal.resumed.iter().all(is_open)
-            && !taken.any(is_picked)
+            .chain(open.map(|(_, point)| point))
+            .collect();
+        let sites: Vec<_> = picks.points.iter().map(|(point, _)| point).collect();
+        let (before, mut found) = (
+            sites.len(),
+            self.definition().matches(&sites, &taken).into_iter(),
+        );
+        picks.points.retain(|_| found.next() == Some(None));
+        before - picks.points.len()
     }
 
-    /// How many more points the budget allows, beside the readings and `open` suggestions.
+    /// How many more points can be told, beside the readings and `open` suggestions.
     pub(super) fn budget_left(&self, open: usize) -> usize {
-        match self.definition().settings().budget {
-            Some(budget) => budget.saturating_sub(self.observation_count() + open),
-            None => usize::MAX,
-        }
+        let budget = self.definition().settings().budget.unwrap_or(usize::MAX);
+        budget
+            .min(limits::OBSERVATIONS)
+            .saturating_sub(self.observation_count() + open)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::json::pointer_to;
-use super::{Campaign, Draft, Measurement, Refusal, SuggestionState, limits};
+use super::{Campaign, Draft, Measurement, Refusal};
 use crate::calibration::{ExperimentSpec, Fit, FitError, Inference, Outputs, Problem, Run};
 use crate::domain::Domain;
 
@@ -112,12 +112,9 @@ pub(super) fn fit(problem: &Arc<Problem>, campaign: &Campaign) -> Result<Fit, Fi
         discrepancy: observation.measurement.value,
         outputs: observation.measurement.outputs.clone(),
     });
-    let failures = campaign.suggestions().filter(|entry| {
-        matches!(
-            entry.record.state,
-            SuggestionState::Retry | SuggestionState::Unreachable
-        )
-    });
+    let failures = campaign
+        .suggestions()
+        .filter(|entry| entry.record.has_failed());
     let failed: Vec<_> = failures.filter_map(|entry| entry.point.clone()).collect();
     Fit::compute(Arc::clone(problem), runs.collect(), &failed)
 }
@@ -137,21 +134,6 @@ impl Campaign {
             (None, Some(outputs)) => self.definition().value_of(outputs).map(Some),
             (value, None) => Ok(value),
         }
-    }
-
-    pub(super) fn check_output_count(&self) -> Result<(), Refusal> {
-        let count: usize = self
-            .observations()
-            .map(|entry| entry.record.output_count())
-            .sum();
-        if count > limits::OUTPUTS {
-            let detail = format!(
-                "a campaign holds at most {} numbers as outputs",
-                limits::OUTPUTS
-            );
-            return Err(Refusal::too_large("", detail));
-        }
-        Ok(())
     }
 
     /// Brings each run's discrepancy up to date with the experiments.

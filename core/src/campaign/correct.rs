@@ -73,12 +73,13 @@ impl Campaign {
             measured_at: was.measured_at,
             metadata: correction.metadata.unwrap_or(was.metadata),
         };
-        new.check(self.definition())?;
+        new.check_new(self.definition())?;
         let metadata =
             [&new, &old.measurement].map(|form| form.metadata.as_deref().map(RawValue::get));
-        if !new.reads_as(&old.measurement) || metadata[0] != metadata[1] {
+        let is_same = new.finds_the_same(&old.measurement) && new.point == old.measurement.point;
+        if !is_same || metadata[0] != metadata[1] {
             self.supersede(old, new, Edit::Correction, now);
-            self.check_output_count()?;
+            self.check_size()?;
             self.close_measured_suggestions(now);
         }
         Ok(())
@@ -136,30 +137,58 @@ impl Campaign {
         });
     }
 
+    /// Opens a failed suggestion again, unless its point has since gone to another use.
+    pub(super) fn reopen(&mut self, suggestion: &Suggestion, now: Timestamp) {
+        let point = self
+            .locate(&suggestion.point)
+            .filter(|point| self.domain().contains(point));
+        let newer = self
+            .readings()
+            .filter(|(new, _)| new.told_in > suggestion.changed_in);
+        let open = self.suggestions_in(SuggestionState::Open, now);
+        let taken = newer.map(|(_, at)| at).chain(open.map(|(_, at)| at));
+        let is_free = point.is_some_and(|point| {
+            self.definition()
+                .matches(&[&point], &taken.collect::<Vec<_>>())
+                == [None]
+        });
+        let state = if is_free {
+            SuggestionState::Open
+        } else {
+            SuggestionState::Closed
+        };
+        let expires_at = suggestion.expires_at.and(self.expiry(false, now));
+        self.settle(
+            &Suggestion {
+                expires_at,
+                ..suggestion.clone()
+            },
+            state,
+            None,
+        );
+    }
+
     /// Closes the open suggestions whose points the step in progress has measured.
     pub(super) fn close_measured_suggestions(&mut self, now: Timestamp) {
         if !self.has_changed() {
             return;
         }
         let revision = self.version().revision;
-        let fresh: Vec<_> = self
-            .readings()
-            .filter(|(new, _)| new.changed_in == revision)
-            .collect();
         // With repeats on, a suggestion may ask for a point again: correcting the old reading there
         // does not answer it.
         let is_news = |new: &Observation| {
             let before = new.history.last().map(|old| &old.measurement.point);
-            before != Some(&new.measurement.point)
+            new.changed_in == revision && before != Some(&new.measurement.point)
         };
-        let measured: Vec<_> = self
-            .suggestions_in(SuggestionState::Open, now)
-            .filter_map(|(suggestion, site)| {
-                let mut readings = fresh.iter();
-                let found = readings
-                    .find(|(new, at)| is_news(new) && self.definition().same_site(site, at));
-                found.map(|(new, _)| (suggestion.clone(), new.id))
-            })
+        let (fresh, places): (Vec<_>, Vec<_>) =
+            self.readings().filter(|(new, _)| is_news(new)).unzip();
+        let (open, sites): (Vec<_>, Vec<_>) =
+            self.suggestions_in(SuggestionState::Open, now).unzip();
+        let found = open
+            .into_iter()
+            .zip(self.definition().matches(&sites, &places));
+        let measured: Vec<_> = found
+            .filter_map(|(suggestion, reading)| Some((suggestion.clone(), fresh[reading?].id)))
             .collect();
         for (suggestion, observation) in measured {
             self.settle(&suggestion, SuggestionState::Closed, Some(observation));
@@ -178,17 +207,5 @@ impl Campaign {
     pub(super) fn has_axes_of(&self, point: &NamedPoint) -> bool {
         let axes = self.domain().axes();
         axes.len() == point.len() && axes.iter().all(|axis| point.contains_key(axis.name()))
-    }
-
-    /// Whether each coordinate of `point` is within `share` of its size from `other`'s, and the
-    /// difference is too small to mean another site.
-    pub(super) fn is_within(&self, share: f64, point: &NamedPoint, other: &NamedPoint) -> bool {
-        let is_close = |(a, b): (&f64, &f64)| (a - b).abs() <= share * b.abs();
-        match (self.locate(point), self.locate(other)) {
-            (Some(point), Some(other)) if point != other => {
-                point.iter().zip(&other).all(is_close) && self.domain().same_site(&other, &point)
-            }
-            _ => point == other && self.has_axes_of(other),
-        }
     }
 }

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::periods::{self, Periods};
-use super::{Draft, Fault, Labels, Patch, Prior, PriorOutline, Problem, Refusal, Settings, limits};
+use super::{
+    Draft, Fault, Labels, Patch, Prior, PriorOutline, Problem, Refusal, Settings, json, limits,
+};
 use crate::domain::{Domain, DomainFrom, DomainSpec, PriorHints};
 use crate::model::{Layout, PriorData};
 
@@ -44,10 +46,18 @@ pub struct Parts {
 /// Settings, a domain and priors that fit together. Building one can take a second.
 pub struct Definition {
     settings: Settings,
+    ground: Ground,
+    problem: Problem,
+}
+
+/// The domain and the priors on it, which a change of settings leaves alone.
+#[derive(Clone)]
+struct Ground {
     outline: Outline,
     domain: Arc<Domain>,
     priors: Vec<Arc<PriorData>>,
-    problem: Problem,
+    /// The size as JSON of the domain, and then of each prior.
+    sizes: Vec<usize>,
 }
 
 impl Definition {
@@ -63,7 +73,7 @@ impl Definition {
         let settings = Settings::try_from(draft)?;
         let (spec, domain_from) = choose_domain(given, wanted, periods, priors.first())?;
         let definition = Self::new(settings, &spec, domain_from, priors)?;
-        Ok((definition, Parts::whole(&spec, priors, labels)))
+        definition.grown_by(Parts::whole(&spec, priors, labels))
     }
 
     /// Defines a campaign from all its pieces.
@@ -86,36 +96,59 @@ impl Definition {
             cell_count: domain.cells().points().len(),
             priors: Vec::new(),
         };
-        Self::assemble(settings, outline, Arc::new(domain), Vec::new(), priors)
+        let ground = Ground {
+            outline,
+            domain: Arc::new(domain),
+            priors: Vec::new(),
+            sizes: vec![json::size(spec)],
+        };
+        Self::assemble(settings, ground, priors)
     }
 
-    fn assemble(
-        settings: Settings,
-        mut outline: Outline,
-        domain: Arc<Domain>,
-        mut priors: Vec<Arc<PriorData>>,
-        added: &[Prior],
-    ) -> Result<Self, Refusal> {
-        if priors.len() + added.len() > limits::PRIORS {
+    fn assemble(settings: Settings, mut ground: Ground, added: &[Prior]) -> Result<Self, Refusal> {
+        if ground.priors.len() + added.len() > limits::PRIORS {
             let detail = format!("a campaign may have at most {} priors", limits::PRIORS);
             return Err(Refusal::too_large("/priors", detail));
         }
         for prior in added {
-            let blame = |refusal: Refusal| refusal.within(&format!("/priors/{}", priors.len()));
-            let (data, brief) = prior.place(domain.axes()).map_err(blame)?;
-            priors.push(Arc::new(data));
-            outline.priors.push(brief);
+            let blame =
+                |refusal: Refusal| refusal.within(&format!("/priors/{}", ground.priors.len()));
+            let (data, brief) = prior.place(ground.domain.axes()).map_err(blame)?;
+            ground.priors.push(Arc::new(data));
+            ground.outline.priors.push(brief);
+            ground.sizes.push(json::size(prior));
         }
-        let problem = settings
-            .goal
-            .problem(domain.clone(), priors.clone(), settings.seed)?;
+        let problem =
+            settings
+                .goal
+                .problem(ground.domain.clone(), ground.priors.clone(), settings.seed)?;
         Ok(Self {
             settings,
-            outline,
-            domain,
-            priors,
+            ground,
             problem,
         })
+    }
+
+    /// Itself with the `parts` that are new in it, unless an export would then be too large to import.
+    fn grown_by(self, parts: Parts) -> Result<(Self, Parts), Refusal> {
+        let labels = parts.labels.as_ref().map_or(0, String::len);
+        let sizes = [
+            (
+                "the domain and the priors",
+                self.ground.sizes.iter().sum(),
+                limits::DEFINITION_BYTES,
+            ),
+            (
+                "the candidates' further columns",
+                labels,
+                limits::LABEL_BYTES,
+            ),
+        ];
+        if let Some((what, _, limit)) = sizes.iter().find(|(_, size, limit)| size > limit) {
+            let detail = format!("{what} may take at most {} MiB as JSON", limit >> 20);
+            return Err(Refusal::new(Fault::TooLarge, detail));
+        }
+        Ok((self, parts))
     }
 
     /// This definition with `patch` applied. A new domain needs the `stored` priors, to place them
@@ -123,58 +156,42 @@ impl Definition {
     pub fn patched(&self, patch: &Patch, stored: &[Prior]) -> Result<(Self, Parts), Refusal> {
         let settings = patch.applied_to(&self.settings)?;
         let Some(spec) = patch.domain.clone() else {
-            let (outline, domain) = (self.outline.clone(), self.domain.clone());
-            let definition = Self::assemble(settings, outline, domain, self.priors.clone(), &[])?;
-            return Ok((definition, Parts::default()));
+            return Ok((
+                Self::assemble(settings, self.ground.clone(), &[])?,
+                Parts::default(),
+            ));
         };
         let spec = completed(spec)?;
-        Ok((
-            Self::new(settings, &spec, None, stored)?,
-            Parts::whole(&spec, &[], None),
-        ))
+        Self::new(settings, &spec, None, stored)?.grown_by(Parts::whole(&spec, &[], None))
     }
 
     /// This definition with more priors.
     pub fn with_priors(&self, added: &[Prior]) -> Result<(Self, Parts), Refusal> {
-        let (settings, outline) = (self.settings.clone(), self.outline.clone());
-        let definition = Self::assemble(
-            settings,
-            outline,
-            self.domain.clone(),
-            self.priors.clone(),
-            added,
-        )?;
-        Ok((
-            definition,
-            Parts {
-                added_priors: encode_priors(added),
-                ..Parts::default()
-            },
-        ))
+        let parts = Parts {
+            added_priors: encode_priors(added),
+            ..Parts::default()
+        };
+        Self::assemble(self.settings.clone(), self.ground.clone(), added)?.grown_by(parts)
     }
 
     /// This definition without one of its priors.
     pub fn without_prior(&self, id: Uuid) -> Result<(Self, Parts), Refusal> {
-        let (mut outline, mut priors) = (self.outline.clone(), self.priors.clone());
-        let index = outline.priors.iter().position(|prior| prior.id == id);
+        let mut ground = self.ground.clone();
+        let index = ground
+            .outline
+            .priors
+            .iter()
+            .position(|prior| prior.id == id);
         let index =
             index.ok_or_else(|| Refusal::new(Fault::Missing, format!("there is no prior {id}")))?;
-        outline.priors.remove(index);
-        priors.remove(index);
-        let definition = Self::assemble(
-            self.settings.clone(),
-            outline,
-            self.domain.clone(),
-            priors,
-            &[],
-        )?;
-        Ok((
-            definition,
-            Parts {
-                removed_prior: Some(id),
-                ..Parts::default()
-            },
-        ))
+        ground.outline.priors.remove(index);
+        ground.priors.remove(index);
+        ground.sizes.remove(1 + index);
+        let parts = Parts {
+            removed_prior: Some(id),
+            ..Parts::default()
+        };
+        Ok((Self::assemble(self.settings.clone(), ground, &[])?, parts))
     }
 
     /// What the user chose.
@@ -184,12 +201,12 @@ impl Definition {
 
     /// The domain and priors in brief.
     pub fn outline(&self) -> &Outline {
-        &self.outline
+        &self.ground.outline
     }
 
     /// Where measurements can be made.
     pub fn domain(&self) -> &Domain {
-        &self.domain
+        &self.ground.domain
     }
 
     /// All that a fit needs but the readings.
@@ -199,10 +216,16 @@ impl Definition {
 
     /// Roughly how much memory it holds.
     pub(super) fn bytes(&self) -> usize {
+        let Ground {
+            outline,
+            domain,
+            priors,
+            ..
+        } = &self.ground;
         // A candidate is held twice: as given, and in the index that finds its neighbours.
-        let own = 2 * self.domain.candidates().len() + self.outline.cell_count;
-        let priors: usize = self.priors.iter().map(|prior| prior.values.len()).sum();
-        (own + priors) * (self.outline.axes.len() + 1) * size_of::<f64>()
+        let own = 2 * domain.candidates().len() + outline.cell_count;
+        let priors: usize = priors.iter().map(|prior| prior.values.len()).sum();
+        (own + priors) * (outline.axes.len() + 1) * size_of::<f64>()
     }
 }
 

@@ -8,8 +8,8 @@ use uuid::Uuid;
 
 use super::{Campaign, Fault, Figures, Fit, Forecast, Observation, Refusal, Stop, StopReason};
 use crate::calibration;
-use crate::domain::Point;
-use crate::level_set::{self, Check, Request};
+use crate::domain::{Point, Request};
+use crate::level_set::{self, Check};
 
 /// What a fit found.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,10 +1,11 @@
 //! Reads users' JSON, so that every fault is named by its pointer.
 
 use std::fmt;
+use std::io::{self, Write};
 use std::marker::PhantomData;
 
 use serde::de::{self, IgnoredAny, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_path_to_error::Segment;
 
 use super::{Fault, Refusal};
@@ -63,6 +64,23 @@ fn step(segment: &Segment) -> Option<String> {
         Segment::Map { key } | Segment::Enum { variant: key } => Some(pointer_to(key)),
         Segment::Unknown => None,
     }
+}
+
+/// How many bytes `record` takes as JSON.
+pub(super) fn size(record: &impl Serialize) -> usize {
+    struct Counter(usize);
+    impl Write for Counter {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0 += bytes.len();
+            Ok(bytes.len())
+        }
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut counter = Counter(0);
+    serde_json::to_writer(&mut counter, record).expect("every key in a record is text");
+    counter.0
 }
 
 /// The pointer to an object's field (RFC 6901).

@@ -1,5 +1,6 @@
 //! All that differs between kinds of campaign. The rest of the service knows only these enums.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -10,8 +11,8 @@ use super::{
     StopReason,
 };
 use crate::calibration::{self, Outputs};
-use crate::domain::{Domain, Point};
-use crate::level_set::{self, Advice, Check, Request};
+use crate::domain::{Domain, Point, Request};
+use crate::level_set::{self, Advice, Check};
 use crate::model::PriorData;
 
 /// What a campaign is for.
@@ -60,7 +61,7 @@ pub enum Fit {
 #[serde(untagged)]
 pub enum Figures {
     /// Of a level set campaign.
-    LevelSet(LevelSetFigures),
+    LevelSet(Box<LevelSetFigures>),
     /// Of a calibration campaign.
     Calibration(calibration::Summary),
 }
@@ -112,15 +113,24 @@ impl Definition {
         }
     }
 
-    /// Whether a reading at `measured` counts for the suggestion at `site`. A calibration's runs
-    /// can be far closer than 0.1% of an axis, and still be different runs.
-    pub(super) fn same_site(&self, site: &[f64], measured: &[f64]) -> bool {
-        match self.problem() {
-            Problem::Calibration(_) if !self.domain().is_listed() => site == measured,
-            Problem::Calibration(_) | Problem::LevelSet(_) => {
-                self.domain().same_site(site, measured)
-            }
+    /// For each of `sites`, the first of `measured` that counts as measuring it.
+    pub(super) fn matches(&self, sites: &[&Point], measured: &[&Point]) -> Vec<Option<usize>> {
+        let domain = self.domain();
+        if domain.is_listed() && !sites.is_empty() {
+            let places = measured.iter().enumerate().rev();
+            let first_at: HashMap<usize, usize> = places
+                .filter_map(|(place, point)| Some((domain.candidate_index(point)?, place)))
+                .collect();
+            let first = |site: &&Point| first_at.get(&domain.candidate_index(site)?).copied();
+            return sites.iter().map(first).collect();
         }
+        let counts = |site: &Point, at: &Point| match self.problem() {
+            // Runs can be far closer than 0.1% of an axis, and still be different runs.
+            Problem::Calibration(_) => site == at,
+            Problem::LevelSet(_) => domain.same_site(site, at),
+        };
+        let first = |site: &&Point| measured.iter().position(|at| counts(site, at));
+        sites.iter().map(first).collect()
     }
 }
 
@@ -205,24 +215,8 @@ impl Fit {
                 picks.collect()
             }
             Self::Calibration(fit) => {
-                let &Request {
-                    count,
-                    ordinal,
-                    open,
-                    unreachable,
-                    repeats,
-                } = request;
-                let points = fit.suggest(&calibration::Request {
-                    count,
-                    ordinal,
-                    open,
-                    unreachable,
-                    repeats,
-                });
-                points
-                    .into_iter()
-                    .map(|point| (point, Forecast::default()))
-                    .collect()
+                let points = fit.suggest(request).into_iter();
+                points.map(|point| (point, Forecast::default())).collect()
             }
         }
     }
@@ -243,7 +237,7 @@ impl Fit {
 
     pub(super) fn figures(&self) -> Figures {
         match self {
-            Self::LevelSet(fit) => Figures::LevelSet(fit.summary().into()),
+            Self::LevelSet(fit) => Figures::LevelSet(Box::new(fit.summary().into())),
             Self::Calibration(fit) => Figures::Calibration(fit.summary().clone()),
         }
     }

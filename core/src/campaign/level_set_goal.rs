@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::json::pointer_to;
-use super::{Draft, Refusal};
+use super::{Draft, Refusal, limits};
 use crate::calibration::Inference;
 use crate::domain::{Axis, Domain};
 use crate::gp::Shape;
@@ -14,8 +14,6 @@ use crate::level_set::{self, Acquisition, HiddenSpot, Target};
 use crate::model::{self, Fixed, PriorData, Transfer, ValueScale};
 
 const DEFAULT_BETA: f64 = 1.96;
-/// Larger values are a slip or an instrument's overflow code, and their squares would overflow.
-const LARGEST_VALUE: f64 = 1e150;
 
 /// One edge, or the two edges of a specification window.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -139,7 +137,7 @@ impl LevelSetGoal {
             .edges()
             .into_iter()
             .try_for_each(|edge| goal.check_value("/threshold", edge))?;
-        let is_sound = |sd| (0.0..=LARGEST_VALUE).contains(&sd);
+        let is_sound = |sd| (0.0..=limits::VALUE).contains(&sd);
         require(
             goal.noise_sd.is_none_or(is_sound),
             "/noise_sd",
@@ -175,8 +173,11 @@ impl LevelSetGoal {
     }
 
     pub(super) fn check_value(&self, pointer: &str, value: f64) -> Result<(), Refusal> {
-        let rule = if !(-LARGEST_VALUE..=LARGEST_VALUE).contains(&value) {
-            format!("{value:e} is not a finite number within ±{LARGEST_VALUE:e}")
+        let rule = if !(-limits::VALUE..=limits::VALUE).contains(&value) {
+            format!(
+                "{value:e} is not a finite number within ±{:e}",
+                limits::VALUE
+            )
         } else if self.value_scale == ValueScale::Log && value <= 0.0 {
             format!("values must be positive when value_scale is log, and one is {value}")
         } else {

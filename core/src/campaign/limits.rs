@@ -1,11 +1,9 @@
 //! How large a campaign may grow. Each limit lies well above what labs bring.
 
-/// Readings that have not been retracted.
+/// Readings that have not been retracted. Open suggestions count too, so that each can be answered.
 pub const OBSERVATIONS: usize = 5_000;
-/// Suggestions that wait for an answer at one time.
-pub const OPEN_SUGGESTIONS: usize = 5_000;
 /// Entries in one tell. A work list may hold failures and blank rows beside its readings.
-pub const TOLD_AT_ONCE: usize = OBSERVATIONS + OPEN_SUGGESTIONS;
+pub const TOLD_AT_ONCE: usize = 2 * OBSERVATIONS;
 /// Points in one ask.
 pub const ASKED_AT_ONCE: usize = 384;
 /// Points in one prediction.
@@ -22,5 +20,21 @@ pub const NAME_LENGTH: usize = 200;
 pub const METADATA_BYTES: usize = 16 * 1024;
 /// Seconds in a lease: ten years.
 pub const LEASE_SECONDS: u32 = 10 * 365 * 24 * 3600;
-/// Numbers in the outputs of all a calibration's runs, so that its export can be imported.
+/// Numbers in the outputs of all a calibration's runs.
 pub const OUTPUTS: usize = 2_000_000;
+/// The size of a value or its sd. More is a slip or an overflow code, and its square would overflow.
+pub const VALUE: f64 = 1e150;
+
+/// Bytes of an export. The next limits share them out, so that every export can be imported.
+pub const EXPORT_BYTES: usize = 512 << 20;
+/// Bytes of JSON in a campaign's domain and priors.
+pub const DEFINITION_BYTES: usize = 256 << 20;
+/// Bytes of JSON in the text beside its candidates.
+pub const LABEL_BYTES: usize = 64 << 20;
+/// Bytes of JSON in its observations, with their history, and its suggestions.
+pub const RECORD_BYTES: usize = 160 << 20;
+/// Bytes of JSON in the summaries of past fits. An export leaves out the oldest beyond that.
+pub const PROGRESS_BYTES: usize = 24 << 20;
+
+const _: () =
+    assert!(DEFINITION_BYTES + LABEL_BYTES + RECORD_BYTES + PROGRESS_BYTES < EXPORT_BYTES);

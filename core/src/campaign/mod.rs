@@ -25,16 +25,20 @@ mod prior_spec;
 mod redefine;
 mod refusal;
 mod report;
+mod resting;
+mod rounding;
 mod settings;
 mod state;
 mod stop;
 mod suggestion;
 mod tell;
+#[cfg(test)]
+mod tests;
 mod told;
 pub mod upload;
 
 pub use archive::{Archive, Imported};
-pub use ask::{Ask, Asked, Offer, Proposal};
+pub use ask::{Ask, Asked, Attempt, Offer, Proposal};
 pub use calibration_goal::CalibrationGoal;
 pub use correct::Correction;
 pub use definition::{Definition, Outline, Parts};

@@ -90,12 +90,24 @@ impl Measurement {
         Ok(())
     }
 
-    /// Whether the model could not tell the two apart.
-    pub(super) fn reads_as(&self, other: &Self) -> bool {
+    /// Also the rules that records of earlier releases may break.
+    pub(super) fn check_new(&self, definition: &Definition) -> Result<(), Refusal> {
+        self.check(definition)?;
+        match self.sd {
+            Some(sd) if sd > limits::VALUE => {
+                let detail = format!("sd may be at most {:e}, and is {sd:e}", limits::VALUE);
+                Err(Refusal::invalid("/sd", detail))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the model could not tell the two apart, were they at one point.
+    pub(super) fn finds_the_same(&self, other: &Self) -> bool {
         // The value of outputs follows from the experiments, which may have changed in between.
         let is_same =
             self.outputs == other.outputs && (self.outputs.is_some() || self.value == other.value);
-        is_same && self.sd == other.sd && self.point == other.point
+        is_same && self.sd == other.sd
     }
 
     fn metadata_bytes(&self) -> usize {
@@ -143,13 +155,5 @@ impl Observation {
             .flat_map(|outputs| outputs.values())
             .map(Vec::len)
             .sum()
-    }
-
-    pub(super) fn metadata_bytes(&self) -> usize {
-        let earlier = self
-            .history
-            .iter()
-            .map(|old| old.measurement.metadata_bytes());
-        self.measurement.metadata_bytes() + earlier.sum::<usize>()
     }
 }

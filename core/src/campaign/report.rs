@@ -65,6 +65,8 @@ pub enum Failure {
     Retry,
     /// The point is never offered again, and its neighbours less readily.
     Unreachable,
+    /// An earlier failure was a mistake: the suggestion is open again.
+    Undo,
 }
 
 /// Where in a request a report stands.

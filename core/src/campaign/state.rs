@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use jiff::Timestamp;
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
-use super::{Definition, Measurement, Observation, Suggestion, SuggestionState};
+use super::{
+    Definition, Fault, Measurement, Observation, Refusal, Suggestion, SuggestionState, json, limits,
+};
 use crate::domain::{Domain, NamedPoint, Point};
 use crate::model::Reading;
 
@@ -39,6 +42,8 @@ pub struct Entry<Record> {
     /// None if the domain has changed so that the point has no meaning, as when a label is dropped.
     pub point: Option<Point>,
     sequence: i64,
+    /// Its size as JSON.
+    bytes: usize,
 }
 
 type Entries<Record> = IndexMap<Uuid, Arc<Entry<Record>>>;
@@ -227,14 +232,43 @@ impl Campaign {
     /// Roughly how much memory it holds.
     pub fn bytes(&self) -> usize {
         let entry = 400 + 120 * self.domain().axes().len();
-        let metadata: usize = self
-            .observations()
-            .map(|entry| {
-                entry.record.metadata_bytes() + size_of::<f64>() * entry.record.output_count()
-            })
-            .sum();
         let entries = self.observations.len() + self.suggestions.len();
-        self.definition.bytes() + entry * entries + metadata
+        self.definition.bytes() + entry * entries + self.record_bytes()
+    }
+
+    fn record_bytes(&self) -> usize {
+        let observations = self.observations().map(|entry| entry.bytes);
+        observations
+            .chain(self.suggestions().map(|entry| entry.bytes))
+            .sum()
+    }
+
+    /// Refuses a campaign whose records have grown past a limit.
+    pub(super) fn check_size(&self) -> Result<(), Refusal> {
+        let outputs: usize = self
+            .observations()
+            .map(|entry| entry.record.output_count())
+            .sum();
+        let detail = if self.observation_count() > limits::OBSERVATIONS {
+            format!(
+                "a campaign holds at most {} observations",
+                limits::OBSERVATIONS
+            )
+        } else if outputs > limits::OUTPUTS {
+            format!(
+                "a campaign holds at most {} numbers as outputs",
+                limits::OUTPUTS
+            )
+        } else if self.has_changed() && self.record_bytes() > limits::RECORD_BYTES {
+            format!(
+                "a campaign's readings and suggestions, with their metadata and history, hold at most {} MiB: \
+                 go on in a new campaign, with this one as its prior",
+                limits::RECORD_BYTES >> 20
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Refusal::new(Fault::TooLarge, detail))
     }
 
     /// Takes a new definition, and places every record on its domain.
@@ -269,30 +303,24 @@ impl Campaign {
     }
 
     pub(super) fn put_observation(&mut self, record: Observation) {
-        let (point, sequence) = (
-            self.locate(&record.measurement.point),
-            self.version.sequence,
-        );
-        self.observations.insert(
-            record.id,
-            Arc::new(Entry {
-                record,
-                point,
-                sequence,
-            }),
-        );
+        let point = self.locate(&record.measurement.point);
+        self.observations
+            .insert(record.id, self.entry(record, point));
     }
 
     pub(super) fn put_suggestion(&mut self, record: Suggestion) {
-        let (point, sequence) = (self.locate(&record.point), self.version.sequence);
-        self.suggestions.insert(
-            record.id,
-            Arc::new(Entry {
-                record,
-                point,
-                sequence,
-            }),
-        );
+        let point = self.locate(&record.point);
+        self.suggestions
+            .insert(record.id, self.entry(record, point));
+    }
+
+    fn entry<Record: Serialize>(&self, record: Record, point: Option<Point>) -> Arc<Entry<Record>> {
+        Arc::new(Entry {
+            bytes: json::size(&record),
+            record,
+            point,
+            sequence: self.version.sequence,
+        })
     }
 
     fn put_all(&mut self, records: Records) {

@@ -62,6 +62,14 @@ pub enum SuggestionState {
 }
 
 impl Suggestion {
+    /// Whether it was told as a failure.
+    pub(super) fn has_failed(&self) -> bool {
+        matches!(
+            self.state,
+            SuggestionState::Retry | SuggestionState::Unreachable
+        )
+    }
+
     /// Its state at `now`. Expiry is never written: it follows from the time.
     pub fn state_at(&self, now: Timestamp) -> SuggestionState {
         let has_lapsed = self.expires_at.is_some_and(|expiry| expiry <= now);

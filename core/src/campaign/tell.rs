@@ -1,21 +1,19 @@
 //! The rules of a tell: what is new, what is a repeat and what is a contradiction.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 use uuid::Uuid;
 
 use super::report::{HOW_TO_FAIL, Origin};
+use super::rounding::{self, Digits};
 use super::told::contradiction;
 use super::{
-    Campaign, Conflict, Duplicates, Edit, Failure, Fault, Intent, Measurement, Observation,
-    Receipt, Refusal, Report, Reports, RowCounts, Suggestion, SuggestionState, Told, limits,
+    Campaign, Conflict, Duplicates, Edit, Failure, Intent, Measurement, Observation, Receipt,
+    Refusal, Report, Reports, RowCounts, Suggestion, SuggestionState, Told,
 };
 use crate::domain::NamedPoint;
-
-/// A spreadsheet shows and saves about ten digits. A work list's coordinate that is this close to
-/// its suggestion's, as a share of its size, has been rounded and not edited.
-const SPREADSHEET_ROUNDING: f64 = 1e-8;
+use crate::numeric::Fingerprint;
 
 /// What became of one entry.
 enum Outcome {
@@ -30,10 +28,52 @@ struct Telling<'a> {
     campaign: &'a mut Campaign,
     intent: Intent,
     now: Timestamp,
-    /// The revision before this tell. A file may repeat its own rows on purpose.
-    start: i64,
+    /// What was stored before this tell: a file may repeat its own rows on purpose.
+    earlier: Earlier,
     /// Stored readings that a row of this file has been matched with.
     matched: HashSet<Uuid>,
+}
+
+/// Stored observations, under what a repeat of them would say.
+#[derive(Default)]
+struct Earlier {
+    by_suggestion: HashMap<Uuid, Vec<Uuid>>,
+    by_value: HashMap<Fingerprint, Vec<Uuid>>,
+}
+
+impl Earlier {
+    /// Only a file, or an answer to a settled suggestion, can repeat anything.
+    fn of(campaign: &Campaign, reports: &Reports) -> Self {
+        let is_settled = |id| {
+            campaign
+                .suggestion(id)
+                .is_some_and(|held| held.record.state != SuggestionState::Open)
+        };
+        let may_repeat = |(origin, report): &(Origin, Report)| {
+            origin.row().is_some() || report.suggestion.is_some_and(is_settled)
+        };
+        let mut earlier = Self::default();
+        if !reports.entries.iter().any(may_repeat) {
+            return earlier;
+        }
+        for old in campaign.observations().map(|entry| &entry.record) {
+            if let Some(suggestion) = old.suggestion {
+                earlier
+                    .by_suggestion
+                    .entry(suggestion)
+                    .or_default()
+                    .push(old.id);
+            }
+            for form in old.known_forms() {
+                earlier.by_value.entry(key(form)).or_default().push(old.id);
+            }
+        }
+        earlier
+    }
+}
+
+fn key(measurement: &Measurement) -> Fingerprint {
+    Fingerprint::default().with_numbers(&[measurement.value])
 }
 
 impl Campaign {
@@ -44,12 +84,11 @@ impl Campaign {
         intent: Intent,
         now: Timestamp,
     ) -> Result<Told, Refusal> {
-        let start = self.version().revision;
         let mut telling = Telling {
+            earlier: Earlier::of(self, &reports),
             campaign: self,
             intent,
             now,
-            start,
             matched: HashSet::new(),
         };
         let mut counts = RowCounts::default();
@@ -76,14 +115,7 @@ impl Campaign {
         if !conflicts.is_empty() {
             return Err(contradiction(conflicts));
         }
-        if self.observation_count() > limits::OBSERVATIONS {
-            let detail = format!(
-                "a campaign holds at most {} observations",
-                limits::OBSERVATIONS
-            );
-            return Err(Refusal::new(Fault::TooLarge, detail));
-        }
-        self.check_output_count()?;
+        self.check_size()?;
         self.close_measured_suggestions(now);
         let rows = reports
             .blank_rows
@@ -150,7 +182,7 @@ impl Telling<'_> {
             measured_at,
             metadata,
         };
-        measurement.check(self.campaign.definition())?;
+        measurement.check_new(self.campaign.definition())?;
         Ok(match suggestion {
             Some(suggestion) => self.answer(&suggestion, measurement, origin),
             None => self.unprompted(measurement, origin),
@@ -174,10 +206,13 @@ impl Telling<'_> {
         suggestion: Option<&Suggestion>,
         origin: Origin,
     ) -> Result<NamedPoint, Refusal> {
-        let slack = origin.row().map_or(0.0, |_| SPREADSHEET_ROUNDING);
+        let is_unmoved = |point: &NamedPoint, suggested: &NamedPoint| {
+            let digits = origin.row().map_or(Digits::All, |_| Digits::General);
+            self.campaign.has_axes_of(suggested) && rounding::agree(point, suggested, digits)
+        };
         let suggested = suggestion.map(|suggestion| &suggestion.point);
         match (point, suggested) {
-            (Some(point), Some(suggested)) if self.campaign.is_within(slack, &point, suggested) => {
+            (Some(point), Some(suggested)) if is_unmoved(&point, suggested) => {
                 Ok(suggested.clone())
             }
             (Some(point), _) => self.campaign.measured_point(&point),
@@ -196,16 +231,15 @@ impl Telling<'_> {
     }
 
     fn answer(&mut self, suggestion: &Suggestion, new: Measurement, origin: Origin) -> Outcome {
-        if let Some(old) = self.earlier_answer(suggestion, &new) {
+        if let Some(old) = self.earlier_answer(suggestion, &new, origin) {
             return Outcome::Repeated {
                 id: Some(old.id),
                 revision: old.told_in,
             };
         }
-        if let Some(old) = self.observation_of(suggestion) {
+        if let Some(old) = self.answer_to(suggestion) {
             // A retraction makes room for a new answer, but an edited row of a file may be a slip.
-            let is_taken = suggestion.state == SuggestionState::Answered
-                && (old.is_live() || origin.row().is_some());
+            let is_taken = old.is_live() || origin.row().is_some();
             if is_taken && self.intent.changed.is_none() {
                 return conflict(&old, Some(suggestion), Some(new.value), origin);
             }
@@ -224,6 +258,14 @@ impl Telling<'_> {
                 return Outcome::Corrected(Some(id));
             }
         }
+        // The row of a work list may have been told by its point, which closed its suggestion.
+        if suggestion.state == SuggestionState::Closed
+            && let Some(outcome) = self.duplicate(&new, origin, |old| {
+                old.suggestion.is_none() && suggestion.observation == Some(old.id)
+            })
+        {
+            return outcome;
+        }
         let id = self.store(new, Some(suggestion.id));
         self.campaign
             .settle(suggestion, SuggestionState::Answered, Some(id));
@@ -239,6 +281,7 @@ impl Telling<'_> {
         let state = match failure {
             Failure::Retry => SuggestionState::Retry,
             Failure::Unreachable => SuggestionState::Unreachable,
+            Failure::Undo => return Ok(self.undo_failure(suggestion)),
         };
         if suggestion.state == state {
             return Ok(Outcome::Repeated {
@@ -246,11 +289,7 @@ impl Telling<'_> {
                 revision: suggestion.changed_in,
             });
         }
-        let is_answered = suggestion.state == SuggestionState::Answered;
-        let outcome = match self
-            .observation_of(suggestion)
-            .filter(|old| is_answered && old.is_live())
-        {
+        let outcome = match self.answer_to(suggestion).filter(Observation::is_live) {
             Some(old) if self.intent.changed.is_none() => {
                 return Ok(conflict(&old, Some(suggestion), None, origin));
             }
@@ -264,48 +303,80 @@ impl Telling<'_> {
         Ok(outcome)
     }
 
+    fn undo_failure(&mut self, suggestion: &Suggestion) -> Outcome {
+        if !suggestion.has_failed() {
+            return Outcome::Repeated {
+                id: None,
+                revision: suggestion.changed_in,
+            };
+        }
+        self.campaign.reopen(suggestion, self.now);
+        Outcome::Corrected(None)
+    }
+
     fn unprompted(&mut self, new: Measurement, origin: Origin) -> Outcome {
-        let may_repeat = origin.row().is_some() && self.intent.duplicates != Some(Duplicates::Keep);
-        let mut stored = self.campaign.observations().map(|entry| &entry.record);
-        let is_twin = |old: &&Observation| {
-            old.known_forms()
-                .any(|form| form.value == new.value && form.point == new.point)
-                && old.told_in <= self.start
-                && !self.matched.contains(&old.id)
+        self.duplicate(&new, origin, |_| true)
+            .unwrap_or_else(|| Outcome::Stored(Some(self.store(new, None))))
+    }
+
+    /// What becomes of a file's row that equals a stored reading. Only its sender knows whether it
+    /// was sent before or measured again.
+    fn duplicate(
+        &mut self,
+        new: &Measurement,
+        origin: Origin,
+        may_be: impl Fn(&Observation) -> bool,
+    ) -> Option<Outcome> {
+        if origin.row().is_none() || self.intent.duplicates == Some(Duplicates::Keep) {
+            return None;
+        }
+        let is_twin = |form: &Measurement| {
+            form.value == new.value && rounding::agree(&form.point, &new.point, Digits::General)
         };
-        let Some(old) = may_repeat.then(|| stored.find(is_twin)).flatten() else {
-            drop(stored);
-            return Outcome::Stored(Some(self.store(new, None)));
-        };
+        let alike = self.earlier.by_value.get(&key(new))?.iter();
+        let old = alike
+            .filter(|id| !self.matched.contains(id))
+            .filter_map(|&id| Some(&self.campaign.observation(id)?.record))
+            .find(|old| may_be(old) && old.known_forms().any(is_twin))?;
         self.matched.insert(old.id);
-        match self.intent.duplicates {
+        Some(match self.intent.duplicates {
             Some(_) => Outcome::Repeated {
                 id: Some(old.id),
                 revision: old.told_in,
             },
             None => conflict(old, None, Some(new.value), origin),
-        }
-    }
-
-    /// The observation that this same answer made before, even if it has since been retracted.
-    fn earlier_answer(&self, suggestion: &Suggestion, new: &Measurement) -> Option<&Observation> {
-        if suggestion.state == SuggestionState::Open {
-            return None;
-        }
-        let mut stored = self.campaign.observations().map(|entry| &entry.record);
-        stored.find(|old| {
-            (old.suggestion == Some(suggestion.id) || suggestion.observation == Some(old.id))
-                && old.known_forms().any(|form| form.reads_as(new))
         })
     }
 
-    fn observation_of(&self, suggestion: &Suggestion) -> Option<Observation> {
-        Some(
-            self.campaign
-                .observation(suggestion.observation?)?
-                .record
-                .clone(),
-        )
+    /// The observation that this same answer made before, even if it has since been retracted.
+    fn earlier_answer(
+        &self,
+        suggestion: &Suggestion,
+        new: &Measurement,
+        origin: Origin,
+    ) -> Option<&Observation> {
+        let digits = origin.row().map_or(Digits::All, |_| Digits::Scientific);
+        let is_same = |form: &Measurement| {
+            form.finds_the_same(new) && rounding::agree(&form.point, &new.point, digits)
+        };
+        let answers = self
+            .earlier
+            .by_suggestion
+            .get(&suggestion.id)
+            .into_iter()
+            .flatten();
+        answers
+            .chain(&suggestion.observation)
+            .filter_map(|&id| Some(&self.campaign.observation(id)?.record))
+            .find(|old| old.suggestion == Some(suggestion.id) && old.known_forms().any(is_same))
+    }
+
+    /// The observation that answered a suggestion last, as opposed to one that closed it.
+    fn answer_to(&self, suggestion: &Suggestion) -> Option<Observation> {
+        let id = suggestion
+            .observation
+            .filter(|_| suggestion.state == SuggestionState::Answered)?;
+        Some(self.campaign.observation(id)?.record.clone())
     }
 
     fn store(&mut self, measurement: Measurement, suggestion: Option<Uuid>) -> Uuid {

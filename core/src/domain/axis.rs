@@ -98,6 +98,19 @@ impl Axis {
         (self.from_unit(middle + radius) - self.from_unit(middle - radius)) / 2.0
     }
 
+    /// From where to where that ball covers the axis.
+    pub fn around(&self, value: f64, radius: f64) -> [f64; 2] {
+        let (reach, (min, max)) = (self.reach(value, radius), self.bounds);
+        match self.period() {
+            Some(period) if 2.0 * reach >= period => [min, max],
+            Some(_) if self.is_closed() => [-reach, reach].map(|by| self.wrap(value + by)),
+            Some(_) => [-reach, reach].map(|by| (value + by).clamp(min, max)),
+            None => {
+                [-radius, radius].map(|by| self.from_unit(self.to_unit(value) + by).clamp(min, max))
+            }
+        }
+    }
+
     /// The allowed value closest to `value`.
     pub fn snap(&self, value: f64) -> f64 {
         let (value, first) = (self.wrap(value), self.bounds.0);

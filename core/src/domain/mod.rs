@@ -21,6 +21,7 @@ mod mixture;
 mod neighbours;
 mod point;
 mod region;
+mod request;
 mod sample;
 mod search;
 mod space;
@@ -28,8 +29,6 @@ mod spec;
 #[cfg(test)]
 mod tests;
 mod view;
-
-use std::sync::OnceLock;
 
 use rand::{Rng, RngExt};
 
@@ -41,6 +40,7 @@ pub use from_prior::{DomainFrom, PriorHints};
 pub use infer::Column;
 pub use lattice::Lattice;
 pub use point::{Coordinate, NamedPoint, Point, Points, squared_distance};
+pub use request::Request;
 pub use spec::{AxisScale, AxisSpec, ConstraintSpec, DomainSpec, Normal, NumberType, RegionSpec};
 pub use view::View;
 
@@ -64,7 +64,8 @@ pub struct Domain {
     /// The cells that the user listed apart from the candidates.
     own_cells: Option<Cells>,
     dropped_candidates: usize,
-    neighbours: OnceLock<Neighbours>,
+    /// Built at once, since its first use could be under the write lock.
+    neighbours: Neighbours,
 }
 
 impl Domain {
@@ -96,7 +97,7 @@ impl Domain {
             has_own_candidates: listed.is_some(),
             own_cells: cells.map(Cells::listed),
             dropped_candidates: listed.map_or(0, |listed| listed.len() - candidates.points().len()),
-            neighbours: OnceLock::new(),
+            neighbours: Neighbours::new(&space.axes, candidates.points()),
             candidates,
             space,
         })
@@ -186,7 +187,7 @@ impl Domain {
         for value in &mut position {
             *value += radius * rng.random_range(-1.0..=1.0);
         }
-        let found = self.candidates().get(self.neighbours().nearest(&position)?);
+        let found = self.candidates().get(self.neighbours.nearest(&position)?);
         (found != point).then(|| found.to_vec())
     }
 
@@ -207,7 +208,7 @@ impl Domain {
         let reach = || {
             let spacing = self
                 .nearest(site)
-                .and_then(|index| self.neighbours().spacing(index));
+                .and_then(|index| self.neighbours.spacing(index));
             let spacing = spacing.filter(|&spacing| spacing < CATEGORY_DISTANCE);
             spacing.map_or(CONTINUOUS_SITE_SHARE, |spacing| SITE_SHARE * spacing)
         };
@@ -253,12 +254,7 @@ impl Domain {
     }
 
     fn nearest(&self, point: &[f64]) -> Option<usize> {
-        self.neighbours().nearest(&scale(self.axes(), point))
-    }
-
-    fn neighbours(&self) -> &Neighbours {
-        self.neighbours
-            .get_or_init(|| Neighbours::new(self.axes(), self.candidates()))
+        self.neighbours.nearest(&scale(self.axes(), point))
     }
 }
 

@@ -1,14 +1,16 @@
 //! Each reading against what the others predict, which is how a slip shows.
 
 use super::Fit;
-use crate::model::LeftOut;
 
 /// A miss of this many standard deviations is suspect in any campaign.
 const FAR: f64 = 4.0;
-/// In a short campaign one slip inflates the fitted noise enough to hide below [`FAR`]. It still
-/// misses by this many times the whole range of the other readings.
-const FAR_IN_RANGES: f64 = 3.0;
+/// In a short campaign, slips inflate the fitted noise enough to hide each other below [`FAR`].
+/// The least of them is still missed by this many times the worst of the sound readings.
+const APART: f64 = 6.0;
 const LEAST_READINGS: usize = 6;
+/// More than one reading in this many, or more than [`MOST_SLIPS`], are a poor model and no slips.
+const READINGS_A_SLIP: usize = 5;
+const MOST_SLIPS: usize = 50;
 
 /// How one reading compares with its leave-one-out prediction.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,30 +27,40 @@ impl Fit {
     /// A check of each reading, in order.
     pub fn checks(&self) -> Vec<Check> {
         let (left_out, values) = (self.blend.left_out(), self.blend.observations().values());
-        let outliers = self.blend.outliers(FAR);
-        let mut sorted = values.to_vec();
-        sorted.sort_unstable_by(f64::total_cmp);
-        let check = |(index, one): (usize, LeftOut)| {
-            let value = values[index];
-            let score = one.miss / one.variance.sqrt();
-            let suspect = values.len() >= LEAST_READINGS
-                && ((score.abs() > FAR && outliers.contains(&index))
-                    || dwarfs_the_rest(value, one.miss, &sorted));
-            Check {
+        let mut checks: Vec<Check> = (left_out.iter().zip(values))
+            .map(|(one, value)| Check {
                 expected: self.problem.model.value_scale.to_user(value - one.miss),
-                score,
-                suspect,
+                score: one.miss / one.variance.sqrt(),
+                suspect: false,
+            })
+            .collect();
+        if values.len() >= LEAST_READINGS {
+            let most = (values.len() / READINGS_A_SLIP).min(MOST_SLIPS);
+            let worst = self.blend.worst_misses(most + 1);
+            let far = worst.iter().take_while(|(_, score)| *score > FAR).count();
+            let apart = count_apart(&worst, values);
+            for (place, &(index, _)) in worst.iter().enumerate() {
+                checks[index].suspect =
+                    place < apart || (place < far && checks[index].score.abs() > FAR);
             }
-        };
-        left_out.into_iter().enumerate().map(check).collect()
+        }
+        checks
     }
 }
 
-fn dwarfs_the_rest(value: f64, miss: f64, sorted: &[f64]) -> bool {
-    let (others, beyond) = match sorted {
-        [others @ .., highest] if value == *highest => (others, value - others[others.len() - 1]),
-        [lowest, others @ ..] if value == *lowest => (others, others[0] - value),
-        _ => return false,
+/// How many of the `worst` readings stand apart from all the others. Each count is tried, since
+/// several slips of one size show no gap between themselves.
+fn count_apart(worst: &[(usize, f64)], values: &[f64]) -> usize {
+    let stands_apart = |&count: &usize| {
+        let least = worst[..count]
+            .iter()
+            .map(|&(_, score)| score)
+            .fold(f64::INFINITY, f64::min);
+        // Beside a floor of identical readings, such as zeros, any signal at all would stand apart.
+        let floor = values[worst[count].0];
+        let is_on_a_floor =
+            values.iter().filter(|&&value| value == floor).count() + count == values.len();
+        least > APART * worst[count].1 && (count == 1 || !is_on_a_floor)
     };
-    beyond.min(miss.abs()) > FAR_IN_RANGES * (others[others.len() - 1] - others[0])
+    (1..worst.len()).rev().find(stands_apart).unwrap_or(0)
 }

@@ -6,13 +6,13 @@ use super::survey::Survey;
 use super::{Acquisition, Map, Summary, Target};
 use crate::domain::{Domain, Points};
 use crate::model::{
-    Basis, Blend, Focus, Forecast, Layout, Memo, Observations, PriorData, Reading, Settings,
-    Transfer, Unsupported, ValueScale,
+    Basis, Blend, Focus, Footprint, Forecast, Layout, Memo, Observations, PriorData, Reading,
+    Settings, TooLarge, Transfer, Unsupported, ValueScale,
 };
 use crate::numeric::linalg::Singular;
 
-/// The most that a fit keeps in order to make the next reading cheap.
-const PROJECTION_BYTES: usize = 512 << 20;
+/// Points are predicted this many at a time, which bounds the memory that their features take.
+const PREDICTED_TOGETHER: usize = 4096;
 /// An untested prior proves nothing, nor do a few readings. Only a method that was chosen by name
 /// decides cells on fewer.
 const LEAST_TO_DECIDE: usize = 5;
@@ -40,12 +40,22 @@ pub struct Problem {
     pub seed: u64,
 }
 
+impl Problem {
+    /// The memory that a fit of this many `readings` takes.
+    pub fn footprint(&self, readings: usize) -> Footprint {
+        Footprint::of(&self.domain, &self.model, &self.priors, readings)
+    }
+}
+
 /// Why readings could not be fitted.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum FitError {
     /// The settings contradict each other or the priors.
     #[error(transparent)]
     Unsupported(#[from] Unsupported),
+    /// It would take the memory that other campaigns need.
+    #[error(transparent)]
+    TooLarge(#[from] TooLarge),
     /// Rounding left the readings' covariance without a factor.
     #[error("{0}; check for a value or a standard deviation in the wrong units")]
     Singular(#[from] Singular),
@@ -92,6 +102,10 @@ impl Fit {
         {
             return Err(FitError::NotFinite);
         }
+        let spare = problem.footprint(readings.len()).spare()?;
+        let sets = surveyed(&problem.domain);
+        let spare_a_point = spare / sets.iter().map(|points| points.len()).sum::<usize>();
+        let budget = |survey: &Survey| spare_a_point * survey.gaps.len();
         let mut known = memo.clone();
         previous.inspect(|previous| known.absorb(&previous.memo));
         let basis = basis_of(&problem, target, &known, previous)?;
@@ -104,7 +118,9 @@ impl Fit {
             let surveys = earlier
                 .surveys
                 .iter()
-                .map(|survey| survey.followed(&blend, survey.forecast.extended(&blend)))
+                .map(|survey| {
+                    survey.followed(&blend, survey.forecast.extended(&blend, budget(survey)))
+                })
                 .collect();
             (blend, surveys)
         } else {
@@ -122,9 +138,14 @@ impl Fit {
                 Some(earlier) => earlier
                     .surveys
                     .iter()
-                    .map(|survey| survey.followed(&blend, survey.forecast.refitted(&blend)))
+                    .map(|survey| {
+                        survey.followed(&blend, survey.forecast.refitted(&blend, budget(survey)))
+                    })
                     .collect(),
-                None => survey(&problem.domain, &blend),
+                None => sets
+                    .iter()
+                    .map(|points| Survey::new(&blend, points, spare_a_point * points.len()))
+                    .collect(),
             };
             (blend, surveys)
         };
@@ -167,12 +188,23 @@ impl Fit {
 
     /// The map at the domain's cells.
     pub fn map(&self) -> Map {
-        Map::new(self, &self.cells().forecast)
+        let forecast = &self.cells().forecast;
+        Map::new(self, forecast.mean(), forecast.variance())
     }
 
     /// The map at any points.
     pub fn predict(&self, points: &Points) -> Map {
-        Map::new(self, &Forecast::new(&self.blend, points, 0))
+        let (mut mean, mut variance) = (Vec::new(), Vec::new());
+        for start in (0..points.len()).step_by(PREDICTED_TOGETHER) {
+            let some = Points::from_rows(
+                points.dimension(),
+                points.iter().skip(start).take(PREDICTED_TOGETHER),
+            );
+            let forecast = Forecast::new(&self.blend, &some, 0);
+            mean.extend(forecast.mean());
+            variance.extend(forecast.variance());
+        }
+        Map::new(self, &mean, &variance)
     }
 
     /// What the first prior says at `points`, unless the model uses none.
@@ -295,11 +327,9 @@ fn basis_of(
     )?))
 }
 
-fn survey(domain: &Domain, blend: &Blend) -> Vec<Survey> {
+/// The cells, then the candidates if they are other points.
+fn surveyed(domain: &Domain) -> Vec<&Points> {
     let mut sets = vec![domain.cells().points()];
     sets.extend((!domain.candidates_are_cells()).then(|| domain.candidates()));
-    let total: usize = sets.iter().map(|points| points.len()).sum();
-    sets.iter()
-        .map(|points| Survey::new(blend, points, PROJECTION_BYTES / total * points.len()))
-        .collect()
+    sets
 }

@@ -1,7 +1,7 @@
 //! What a fit says at each of some points, in the user's units.
 
 use super::{Class, Fit};
-use crate::model::{Forecast, ValueScale};
+use crate::model::ValueScale;
 
 /// Columns of equal length, with an entry for each point.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,14 +19,13 @@ pub struct Map {
 }
 
 impl Map {
-    pub(super) fn new(fit: &Fit, forecast: &Forecast) -> Self {
+    pub(super) fn new(fit: &Fit, means: &[f64], variances: &[f64]) -> Self {
         let (scale, beta) = (fit.problem.model.value_scale, fit.problem.beta);
         let (deciding_sds, widening) = (fit.deciding_sds(), fit.widening());
         let beliefs = || {
-            forecast
-                .mean()
+            means
                 .iter()
-                .zip(forecast.variance())
+                .zip(variances)
                 .map(|(&mean, variance)| (mean, widening * variance.sqrt()))
         };
         let end = |sds: f64| {

@@ -16,11 +16,12 @@ mod target;
 #[cfg(test)]
 mod tests;
 
+pub use crate::domain::Request;
 pub use acquisition::{Acquisition, AcquisitionName};
 pub use checks::Check;
 pub use fit::{Fit, FitError, Problem};
 pub use map::Map;
 pub use stopping::Advice;
-pub use suggest::{Pick, Request};
+pub use suggest::Pick;
 pub use summary::{HiddenSpot, Summary};
 pub use target::{Class, Target};

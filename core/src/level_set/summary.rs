@@ -38,6 +38,10 @@ pub struct HiddenSpot {
     pub radius: f64,
     /// How far that reaches along each numeric axis, in the axis's own units.
     pub radius_by_axis: IndexMap<String, f64>,
+    /// From where to where it reaches along each numeric axis, within the axis. Across the seam of
+    /// a periodic one, the first is the greater.
+    #[serde(default)]
+    pub range_by_axis: IndexMap<String, [f64; 2]>,
 }
 
 impl Summary {
@@ -66,6 +70,7 @@ impl HiddenSpot {
         let (farthest, radius) = fit.cells().widest_gap();
         let (center, radius) = (domain.cells().points().get(farthest), radius.min(1.0));
         let reach = |(axis, &at): (&Axis, &f64)| (axis.name().to_owned(), axis.reach(at, radius));
+        let range = |(axis, &at): (&Axis, &f64)| (axis.name().to_owned(), axis.around(at, radius));
         let numeric = domain
             .axes()
             .iter()
@@ -74,7 +79,8 @@ impl HiddenSpot {
         Self {
             center: domain.name_point(center),
             radius,
-            radius_by_axis: numeric.map(reach).collect(),
+            radius_by_axis: numeric.clone().map(reach).collect(),
+            range_by_axis: numeric.map(range).collect(),
         }
     }
 }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::encoding::Encoding;
 use super::prior::Prior;
-use super::{Memo, PriorData, Settings, Transfer};
+use super::{Memo, PriorData, Settings};
 use crate::domain::{Domain, Points};
 use crate::numeric::linalg::{self, Singular};
 use crate::numeric::{Fingerprint, Matrix};
@@ -50,12 +50,7 @@ impl Basis {
         };
         let prepared = previous.filter(alike).map_or(&[][..], |old| &old.priors);
         let encoding = Encoding::new(domain);
-        let used = if settings.transfer == Transfer::None {
-            &[]
-        } else {
-            priors
-        };
-        let priors = used.par_iter().map(|data| {
+        let priors = settings.used(priors).par_iter().map(|data| {
             match prepared.iter().find(|prior| Arc::ptr_eq(&prior.data, data)) {
                 Some(prior) => Ok(Arc::clone(prior)),
                 None => Prior::prepare(

@@ -258,12 +258,12 @@ impl Blend {
     /// The blend's covariance from each member's, given its offsets from the blend's mean.
     pub(super) fn combine_covariances(
         &self,
-        own: Vec<Matrix>,
+        own: impl IntoIterator<Item = Matrix>,
         left: &[Vec<f64>],
         right: &[Vec<f64>],
     ) -> Matrix {
         let mut total = zeros(left[0].len(), right[0].len());
-        for (index, own) in own.iter().enumerate() {
+        for (index, own) in own.into_iter().enumerate() {
             let weight = self.weights[index];
             let stretch = weight * self.stretch(index);
             simd::update(total.as_mut_slice(), own.as_slice(), move |total, own| {

@@ -16,8 +16,6 @@ use crate::numeric::Matrix;
 pub struct Forecast {
     sites: Sites,
     charts: Vec<Chart>,
-    /// The bytes that its charts may keep between them, to make the next reading cheap.
-    budget: usize,
     offsets: Vec<Vec<f64>>,
     mean: Vec<f64>,
     variance: Vec<f64>,
@@ -31,14 +29,14 @@ impl Forecast {
 
     /// The same points under another blend on the same basis.
     #[must_use]
-    pub fn refitted(&self, blend: &Blend) -> Self {
-        Self::afresh(blend, self.sites.clone(), self.budget)
+    pub fn refitted(&self, blend: &Blend, budget: usize) -> Self {
+        Self::afresh(blend, self.sites.clone(), budget)
     }
 
     /// The same points under a blend that [`Blend::extended`] made from this forecast's.
     #[must_use]
-    pub fn extended(&self, blend: &Blend) -> Self {
-        let share = self.budget / blend.members.len();
+    pub fn extended(&self, blend: &Blend, budget: usize) -> Self {
+        let share = budget / blend.members.len();
         let extend = |(member, chart): (&Member, &Chart)| {
             chart.extended(&member.posterior, &member.whitened, share)
         };
@@ -48,7 +46,7 @@ impl Forecast {
             .zip(&self.charts)
             .map(extend)
             .collect();
-        Self::combined(blend, self.sites.clone(), charts, self.budget)
+        Self::combined(blend, self.sites.clone(), charts)
     }
 
     fn afresh(blend: &Blend, sites: Sites, budget: usize) -> Self {
@@ -62,10 +60,10 @@ impl Forecast {
             )
         };
         let charts = blend.members.par_iter().map(chart).collect();
-        Self::combined(blend, sites, charts, budget)
+        Self::combined(blend, sites, charts)
     }
 
-    fn combined(blend: &Blend, sites: Sites, charts: Vec<Chart>, budget: usize) -> Self {
+    fn combined(blend: &Blend, sites: Sites, charts: Vec<Chart>) -> Self {
         let mean_of =
             |(member, chart): (&Member, &Chart)| member.units.values(chart.mean(), chart.cells());
         let mut offsets: Vec<Vec<f64>> = blend.members.iter().zip(&charts).map(mean_of).collect();
@@ -77,7 +75,6 @@ impl Forecast {
         Self {
             sites,
             charts,
-            budget,
             offsets,
             mean,
             variance,
@@ -119,12 +116,13 @@ impl Forecast {
 
     /// The covariance of the surface between every point and those of `probe`.
     pub fn covariance(&self, blend: &Blend, probe: &Probe) -> Matrix {
-        let own = (blend.members.par_iter().zip(&self.charts).zip(&probe.parts)).map(
+        // One member at a time: each is large, and is made in parallel itself.
+        let own = (blend.members.iter().zip(&self.charts).zip(&probe.parts)).map(
             |((member, chart), (sites, projected))| {
                 chart.covariance_with(&member.posterior, sites, projected)
             },
         );
-        blend.combine_covariances(own.collect(), &self.offsets, &probe.offsets)
+        blend.combine_covariances(own, &self.offsets, &probe.offsets)
     }
 
     /// Frees what only makes it fast.

@@ -139,9 +139,7 @@ impl Member {
     }
 
     fn noise_of(&self, stated: Option<f64>) -> f64 {
-        stated.map_or(self.learned_noise, |variance| {
-            variance / self.units.scale.powi(2)
-        })
+        stated.map_or(self.learned_noise, |variance| self.units.noise(variance))
     }
 }
 
@@ -224,7 +222,7 @@ impl Search<'_> {
         let rows = schedule::fitted_rows(values.len());
         let residuals = design.units.residuals(values, self.sites);
         let noise_of = |row: usize| match self.observations.variances[row] {
-            Some(variance) => Noise::Known(variance / design.units.scale.powi(2)),
+            Some(variance) => Noise::Known(design.units.noise(variance)),
             None => Noise::Learned(design.noise),
         };
         let likelihood = Likelihood {

@@ -6,6 +6,7 @@
 mod basis;
 mod blend;
 mod encoding;
+mod footprint;
 mod forecast;
 mod member;
 mod outliers;
@@ -19,6 +20,7 @@ mod weights;
 
 pub use basis::{Basis, Focus};
 pub use blend::Blend;
+pub use footprint::{Footprint, TooLarge};
 pub use forecast::Forecast;
 pub use member::LeftOut;
 pub use prior::{Layout, PriorData};

@@ -5,26 +5,24 @@ use super::member::Member;
 use crate::numeric::linalg::{self, view};
 use crate::numeric::simd;
 
-/// More than this are a poor model rather than slips.
-const MOST: usize = 50;
-
 impl Blend {
-    /// The readings that the leading member misses by over `limit` standard deviations.
+    /// Up to `most` readings that the leading member misses worst, each with its miss in standard
+    /// deviations.
     ///
     /// One slip spoils the predictions of its neighbours too. So the worst reading is set aside,
     /// and the rest are judged again without it.
-    pub fn outliers(&self, limit: f64) -> Vec<usize> {
+    pub fn worst_misses(&self, most: usize) -> Vec<(usize, f64)> {
         let leading = self
             .members
             .iter()
             .zip(&self.weights)
             .max_by(|a, b| a.1.total_cmp(b.1));
-        leading.map_or_else(Vec::new, |(member, _)| outliers(member, limit))
+        leading.map_or_else(Vec::new, |(member, _)| peel(member, most))
     }
 }
 
 /// Leaving out reading `i` takes `p pᵀ / pᵢ` from `A⁻¹`, where `p` is its column.
-fn outliers(member: &Member, limit: f64) -> Vec<usize> {
+fn peel(member: &Member, most: usize) -> Vec<(usize, f64)> {
     let mut precisions: Vec<f64> = member
         .left_out
         .iter()
@@ -35,13 +33,12 @@ fn outliers(member: &Member, limit: f64) -> Vec<usize> {
         .iter()
         .map(|one| one.miss / one.variance)
         .collect();
-    let (mut found, mut removed): (Vec<usize>, Vec<Vec<f64>>) = Default::default();
-    while found.len() < MOST {
-        let remaining =
-            (0..alpha.len()).filter(|index| !found.contains(index) && precisions[*index] > 0.0);
+    let (mut found, mut removed): (Vec<(usize, f64)>, Vec<Vec<f64>>) = Default::default();
+    while found.len() < most {
+        let remaining = (0..alpha.len()).filter(|&index| precisions[index] > 0.0);
         let scores = remaining.map(|index| (index, alpha[index] / precisions[index].sqrt()));
         let worst = scores.max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()));
-        let Some((index, score)) = worst.filter(|(_, score)| score.abs() > limit) else {
+        let Some((index, score)) = worst else {
             break;
         };
 
@@ -60,7 +57,8 @@ fn outliers(member: &Member, limit: f64) -> Vec<usize> {
         simd::update(&mut precisions, &column, |precision, entry| {
             precision - entry * entry
         });
-        found.push(index);
+        precisions[index] = 0.0;
+        found.push((index, score.abs()));
         removed.push(column);
     }
     found

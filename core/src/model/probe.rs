@@ -69,6 +69,6 @@ impl Probe {
                     .between((&left.0, &left.1), (&right.0, &right.1))
             },
         );
-        blend.combine_covariances(own.collect(), &self.offsets, &other.offsets)
+        blend.combine_covariances(own.collect::<Vec<_>>(), &self.offsets, &other.offsets)
     }
 }

@@ -100,6 +100,15 @@ impl Settings {
         self.fixed.is_some() || self.estimation == Estimation::Likelihood
     }
 
+    /// Those of a campaign's `priors` that inform the model.
+    pub(super) fn used<'a>(&self, priors: &'a [Arc<PriorData>]) -> &'a [Arc<PriorData>] {
+        if self.transfer == Transfer::None {
+            &[]
+        } else {
+            priors
+        }
+    }
+
     /// Whether these settings can be fitted with `priors`.
     pub fn check(&self, priors: &[Arc<PriorData>]) -> Result<(), Unsupported> {
         if self.fixed.is_some() && self.noise_sd.is_none() {

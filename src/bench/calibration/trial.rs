@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::exact::Exact;
 use super::{Case, Plan};
-use strandline_core::calibration::{ExperimentSpec, Fit, NoiseSd, Outputs, Problem, Request, Run};
+use strandline_core::calibration::{ExperimentSpec, Fit, NoiseSd, Outputs, Problem, Run};
+use strandline_core::domain::Request;
 use strandline_core::domain::{AxisSpec, Domain, DomainSpec, Points, squared_distance};
 
 const EXPERIMENT: &str = "experiment";
@@ -36,9 +37,7 @@ impl Trial {
             let request = Request {
                 count: 1,
                 ordinal: runs.len() as u64,
-                open: &[],
-                unreachable: &[],
-                repeats: false,
+                ..Request::default()
             };
             let Some(point) = fit
                 .suggest(&request)

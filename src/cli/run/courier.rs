@@ -148,7 +148,7 @@ fn outcome(entry: &Entry, exit: Exit, expected: &Expected) -> anyhow::Result<Out
         (Exit::Succeeded { at }, Ok(Said::Reading(reading))) => {
             Outcome::Reading(with_default(reading, "measured_at", json!(at)))
         }
-        (Exit::Succeeded { .. }, Ok(Said::Failure(Failure::Retry))) => {
+        (Exit::Succeeded { .. }, Ok(Said::Failure(_))) => {
             Outcome::Failed("the program has no reading".to_owned())
         }
         (Exit::Succeeded { .. }, Err(cause)) => Outcome::Failed(cause.to_string()),

@@ -7,7 +7,7 @@ mod scoring;
 use self::picker::Picker;
 use super::survey::Survey;
 use super::{Fit, Map};
-use crate::domain::{Point, Points};
+use crate::domain::{Point, Points, Request};
 use crate::numeric::{Fingerprint, sample};
 
 /// Candidates times points to space them around, above which a batch works on a shortlist.
@@ -15,21 +15,11 @@ const MOST_PAIRS: usize = 8_000_000;
 /// The same for candidates times readings times picks.
 const MOST_WORK: usize = 2_000_000_000;
 const SHORTLIST: usize = 3000;
-
-/// What is asked for, and what else is going on.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Request<'a> {
-    /// How many points.
-    pub count: usize,
-    /// How many suggestions the campaign has ever opened; it varies the random choices.
-    pub ordinal: u64,
-    /// Open suggestions, and readings that are newer than the fit.
-    pub open: &'a [Point],
-    /// Points that can never be measured.
-    pub unreachable: &'a [Point],
-    /// Whether a measured point may be suggested again.
-    pub repeats: bool,
-}
+/// The most that a shortlist keeps in order to make each pick cheap.
+const SHORTLIST_BYTES: usize = 256 << 20;
+/// Picks are spaced around this many pending points, the latest ones. The cost grows with its
+/// square, and two plates of 384 leave nothing more to learn from a third.
+const MOST_PENDING: usize = 768;
 
 /// A point to measure, and what is expected there, in the user's units.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,14 +41,16 @@ impl Fit {
         let domain = &self.problem.domain;
         let dimension = domain.axes().len();
         // An unreachable point counts as pending for ever, which makes its neighbours less attractive.
-        let pending = Points::from_rows(dimension, request.open.iter().chain(request.unreachable));
+        let pending = || request.open.iter().chain(request.unreachable);
         let measured = self
             .blend
             .observations()
             .points()
             .iter()
             .filter(|_| !request.repeats);
-        let taken = Points::from_rows(dimension, pending.iter().chain(measured));
+        let taken = Points::from_rows(dimension, pending().map(Vec::as_slice).chain(measured));
+        let older = pending().count().saturating_sub(MOST_PENDING);
+        let pending = Points::from_rows(dimension, pending().skip(older));
         let mut free = vec![true; domain.candidates().len()];
         taken
             .iter()
@@ -70,7 +62,7 @@ impl Fit {
             || free.len() * self.reading_count() * spaced > MOST_WORK;
         let chosen = if is_heavy && free.len() > SHORTLIST + request.count {
             let shortlist = self.shortlist(&free, request);
-            let survey = Survey::new(&self.blend, &shortlist, usize::MAX);
+            let survey = Survey::new(&self.blend, &shortlist, SHORTLIST_BYTES);
             Picker::new(
                 self,
                 &shortlist,

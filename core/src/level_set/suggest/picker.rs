@@ -48,7 +48,7 @@ impl<'a> Picker<'a> {
         let mut outlook = pending.outlook(forecast);
         let mut gaps = self.survey.gaps.clone();
         let (mut chosen, mut latest) = (Points::new(open.dimension()), open.clone());
-        while chosen.len() < request.count {
+        while chosen.len() < request.count && request.is_wanted() {
             pending.add(&latest, &mut outlook);
             narrow_gaps(
                 &mut gaps,
@@ -59,7 +59,8 @@ impl<'a> Picker<'a> {
             let seed = Fingerprint::default()
                 .with(fit.problem.seed)
                 .with(request.ordinal + chosen.len() as u64);
-            let earlier = fit.reading_count() + open.len() + chosen.len();
+            let earlier =
+                fit.reading_count() + request.open.len() + request.unreachable.len() + chosen.len();
             let explores = explore::is_due(fit, earlier);
             let mut scores = if explores {
                 explore::scores(fit, self.pool, &gaps)

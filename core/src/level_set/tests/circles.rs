@@ -36,6 +36,11 @@ fn the_widest_gap_and_the_exploring_pick_may_lie_on_the_seam() {
     let spot = &fit.summary().hidden_spot;
     assert_eq!(json!(spot.center), json!({"t": 0}));
     assert_abs_diff_eq!(spot.radius_by_axis["t"], 60.0, epsilon = 1e-6);
+    assert_abs_diff_eq!(
+        spot.range_by_axis["t"][..],
+        [300.0, 60.0][..],
+        epsilon = 1e-6
+    );
     let request = Request {
         count: 1,
         ..Request::default()

@@ -240,3 +240,86 @@ fn a_value_too_large_to_square_is_an_error() {
     );
     assert_eq!(found.err(), Some(FitError::NotFinite));
 }
+
+#[test]
+fn several_slips_do_not_hide_each_other() {
+    let problem = Problem {
+        target: Target::Above(85.0),
+        ..problem(vec![])
+    };
+    let cases: [(usize, &[f64]); 5] = [
+        (16, &[10.0, 10.0]),
+        (16, &[10.0, 0.1]),
+        (12, &[10.0, 100.0]),
+        (20, &[10.0, 10.0, 10.0]),
+        (45, &[0.1, 0.1, 10.0, 10.0]),
+    ];
+    for (count, factors) in cases {
+        let mut measured = readings(&spread(count), |point| 80.0 + 10.0 * hill(point));
+        for (reading, factor) in measured.iter_mut().zip(factors) {
+            reading.value *= factor;
+        }
+        let suspects: Vec<bool> = fit(&problem, &measured)
+            .checks()
+            .iter()
+            .map(|check| check.suspect)
+            .collect();
+        let slips: Vec<bool> = (0..count).map(|index| index < factors.len()).collect();
+        assert_eq!(suspects, slips, "{factors:?} among {count}");
+    }
+}
+
+#[test]
+fn a_stored_reading_with_an_absurd_sd_counts_for_nothing() {
+    let mut measured = readings(&spread(40), hill);
+    measured[7].sd = Some(1e200);
+    measured[7].value = 1.0 - measured[7].value;
+    assert!(true_f1(&fit(&problem(vec![]), &measured), hill) > 0.9);
+}
+
+#[test]
+fn a_model_that_would_take_gigabytes_is_refused_with_the_cause() {
+    let levels = |count: usize| {
+        (0..count)
+            .map(|level| format!("level {level}"))
+            .collect::<Vec<_>>()
+    };
+    let axes = [("a", 32), ("b", 32), ("c", 32), ("d", 7)]
+        .map(|(name, count)| json!({"name": name, "values": levels(count)}));
+    let small = prior(
+        Layout::Scattered,
+        &Points::from_rows(4, [[0.0; 4], [1.0; 4]]),
+        |point| point[0],
+    );
+    let problem = Problem {
+        domain: domain(json!({ "axes": axes })),
+        ..problem(vec![small; 8])
+    };
+    let error = Fit::compute(Arc::new(problem), Vec::new(), &Memo::default(), None).unwrap_err();
+    assert!(
+        error.to_string().ends_with("fewer cells or categories"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_memo_from_before_a_change_of_region_changes_no_map() {
+    let steep =
+        |point: &[f64]| hill(point) + ((point[0] - 10.0).hypot(point[1] - 10.0) / 10.0).powi(8);
+    let whole = problem(vec![grid_prior(steep)]);
+    let axes = ["x", "y"].map(|name| json!({"name": name, "min": 0, "max": 20, "step": 1}));
+    let region = json!({"disc": {"center": {"x": 10, "y": 10}, "radius": 7}});
+    let disc = Problem {
+        domain: domain(json!({"axes": axes, "region": region})),
+        ..whole.clone()
+    };
+    let measured = readings(&spread(14), |point| steep(&[point[0] + 0.7, point[1]]));
+    let earlier = fit(&whole, &measured);
+    let after = Fit::compute(
+        Arc::new(disc.clone()),
+        measured.clone(),
+        earlier.memo(),
+        Some(&earlier),
+    );
+    assert_eq!(after.unwrap().map(), fit(&disc, &measured).map());
+}

@@ -77,3 +77,21 @@ fn the_expected_f1_rises_with_readings_and_its_lower_end_stays_under_the_truth()
         many.summary()
     );
 }
+
+#[test]
+fn a_gap_on_a_log_axis_runs_from_and_to_within_the_axis() {
+    let axes = [json!({"name": "dose", "values": [1, 10, 100, 1000, 10000], "scale": "log"})];
+    let problem = Problem {
+        domain: domain(json!({ "axes": axes })),
+        ..problem(vec![])
+    };
+    let fitted = fit(
+        &problem,
+        &readings(&Points::from_rows(1, [[100.0], [10000.0]]), |point| {
+            point[0]
+        }),
+    );
+    // By hand: the gap is centred on 1, and reaches two decades, of which the axis has the upper ones.
+    let range = fitted.summary().hidden_spot.range_by_axis["dose"];
+    assert_abs_diff_eq!(range.as_slice(), [1.0, 100.0].as_slice(), epsilon = 1e-9);
+}

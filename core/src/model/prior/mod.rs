@@ -196,6 +196,12 @@ impl Prior {
         self.steepness = (squares / sample.len() as f64).sqrt().max(1e-6);
         self.is_uncertain = profile.sd.iter().any(|&sd| sd > 0.0);
         self.has_detail = profile.detail.iter().any(|&detail| detail != 0.0);
+        // These follow from the cells, which a region can change under the same axes.
+        let flags = [self.is_uncertain, self.has_detail].map(f64::from);
+        self.fingerprint = self
+            .fingerprint
+            .with_numbers(&[self.steepness])
+            .with_numbers(&flags);
         self
     }
 

@@ -59,6 +59,15 @@ pub(super) struct Seen<'a> {
 }
 
 impl Role {
+    /// How many members there are.
+    pub fn count(transfer: Transfer, priors: usize) -> usize {
+        if transfer == Transfer::Auto {
+            1 + 2 * priors
+        } else {
+            priors.max(1)
+        }
+    }
+
     /// The members that a campaign's settings call for.
     pub fn all(basis: &Basis) -> Vec<Self> {
         let (scratch, methods): (bool, &[Method]) = match basis.settings.transfer {
@@ -152,6 +161,13 @@ impl Units {
             scale: if spread > 0.0 { spread } else { focus.scale },
             baseline: None,
         }
+    }
+
+    /// A stated noise variance, standardised. One that dwarfs the surface is capped where its
+    /// reading already counts for nothing, so that no square of it overflows.
+    pub fn noise(self, variance: f64) -> f64 {
+        const DEAFENING: f64 = 1e30;
+        (variance / self.scale.powi(2)).min(DEAFENING)
     }
 
     /// What the process must explain of `values`, which lie at the first of `sites`.
