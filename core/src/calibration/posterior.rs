@@ -10,7 +10,7 @@ use super::emulator::OutputEmulator;
 use super::sampling::diagnostics::Mixing;
 use super::sampling::{modes, nuts};
 use super::{Experiment, Fit, Method};
-use crate::domain::{Coordinate, NamedPoint, Points};
+use crate::domain::{NamedPoint, Points};
 use crate::numeric::{Fingerprint, mean_and_sd, quantile};
 
 /// The particles that find the modes and weigh them.
@@ -60,7 +60,7 @@ pub struct Posterior {
 #[cfg_attr(feature = "schema", schema(as = BestRun))]
 pub struct Best {
     /// Its parameters.
-    #[cfg_attr(feature = "schema", schema(value_type = IndexMap<String, Coordinate>))]
+    #[cfg_attr(feature = "schema", schema(value_type = IndexMap<String, crate::domain::Coordinate>))]
     pub point: NamedPoint,
     /// Its squared distance from the data, averaged over the experiments.
     pub discrepancy: f64,

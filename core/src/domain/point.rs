@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 /// A position on one axis: a number, or the label of a category.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(untagged)]
+#[cfg_attr(feature = "schema", serde(untagged))]
 pub enum Coordinate {
     /// A position on a numeric axis.
     Number(f64),
