@@ -3,13 +3,15 @@
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
-use strandline_core::domain::{Coordinate, NamedPoint};
-use strandline_core::table::{escape_text, own_column};
+use strandline_core::campaign::upload::known_axes;
+use strandline_core::domain::{Coordinate, Domain, NamedPoint};
+use strandline_core::table::{Plate, escape_text, own_column};
 
 /// A CSV file, written a cell at a time. Its numbers read back bit for bit.
 pub struct Csv {
     writer: ::csv::Writer<Vec<u8>>,
     axes: Vec<String>,
+    plate: Option<Plate>,
 }
 
 impl Csv {
@@ -19,7 +21,22 @@ impl Csv {
                 .flexible(true)
                 .from_writer(Vec::new()),
             axes: axes.to_vec(),
+            plate: None,
         }
+    }
+
+    /// A table of points to measure, or that were. On a plate, its last column names their wells.
+    pub fn of_points(domain: &Domain) -> Self {
+        let known = known_axes(domain.axes());
+        let names: Vec<_> = known.iter().map(|axis| axis.name.clone()).collect();
+        Self {
+            plate: Plate::of(&known),
+            ..Self::new(&names)
+        }
+    }
+
+    pub fn has_wells(&self) -> bool {
+        self.plate.is_some()
     }
 
     /// Writes the first row: our columns `before` and `after` the axes, renamed where an axis has
@@ -29,7 +46,7 @@ impl Csv {
         let before = before.iter().map(|name| own(name));
         let names: Vec<_> = before
             .chain(self.axes.clone())
-            .chain(after.into_iter().map(own))
+            .chain(after.into_iter().chain(self.plate.map(|_| "well")).map(own))
             .collect();
         names.iter().for_each(|name| self.text(name));
         self.end_row();
@@ -69,6 +86,14 @@ impl Csv {
         coordinates
             .into_iter()
             .for_each(|coordinate| self.coordinate(coordinate));
+    }
+
+    /// Ends the row of a point.
+    pub fn end_row_of(&mut self, point: &NamedPoint) {
+        if let Some(plate) = self.plate {
+            self.optional(plate.well(|axis| point.get(&self.axes[axis])));
+        }
+        self.end_row();
     }
 
     pub fn end_row(&mut self) {

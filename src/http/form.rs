@@ -11,7 +11,7 @@ use strandline_core::table;
 
 const FILE_FIELDS: [&str; 3] = ["prior", "candidates", "cells"];
 
-/// A table: delimited text, a matrix, a well plate, xlsx, an ESRI ASCII grid or npy.
+/// A table: delimited text, a matrix, a well plate, xlsx, npy, or an ESRI, Surfer or ZMAP grid.
 #[derive(ToSchema)]
 #[schema(value_type = String, format = Binary)]
 #[expect(dead_code, reason = "it only describes a body in the OpenAPI document")]
@@ -62,7 +62,7 @@ pub fn new_campaign(parts: &[Part], mut pairs: Pairs) -> Result<NewCampaign, Ref
     }
     let mut draft = fields.into_draft()?;
     let mut domain = draft.domain.take().unwrap_or_default();
-    let (tables, labels) = uploads.read_into(&mut domain)?;
+    let (tables, labels) = uploads.read_into(&mut domain, draft.value_scale.unwrap_or_default())?;
     draft.domain = Some(domain).filter(|domain| *domain != Default::default());
     let names = uploads.priors.iter().map(Upload::short_name);
     NewCampaign::new(
@@ -82,8 +82,8 @@ fn uploads<'a>(files: &[&'a Part], pairs: &mut Pairs) -> Result<Uploads<'a>, Ref
     }
     let mut shared = pairs.take_table_options();
     let for_priors = shared.set_on(table::Options::default())?;
-    // Only priors have a column of values.
-    shared.take(|name| name == "value");
+    // Only priors have a column of values, and a domain to be placed on.
+    shared.take(|name| name == "value" || name == "extent");
     let for_sites = shared.set_on(table::Options::default())?;
 
     let named = |field: &'static str| files.iter().copied().filter(move |part| part.name == field);

@@ -173,7 +173,7 @@ async fn list(service: &Service, id: Uuid, listing: Listing, paging: Paging) -> 
 }
 
 fn table(campaign: &Campaign, bodies: impl Iterator<Item = ObservationBody>) -> Csv {
-    let mut csv = Csv::new(&campaign.definition().outline().axes);
+    let mut csv = Csv::of_points(campaign.domain());
     let columns = [
         "value",
         "sd",
@@ -196,7 +196,7 @@ fn table(campaign: &Campaign, bodies: impl Iterator<Item = ObservationBody>) -> 
         csv.optional(body.suspect);
         csv.optional(Some(body.retracted));
         csv.optional(body.measurement.metadata);
-        csv.end_row();
+        csv.end_row_of(&body.measurement.point);
     }
     csv
 }

@@ -13,7 +13,7 @@ use super::payload::Payload;
 use super::problem::Reply;
 use super::query::{Id, NoParameters, Pairs, Parameters, TableOptions};
 use crate::service::Service;
-use strandline_core::campaign::upload::known_axes;
+
 use strandline_core::campaign::{PriorOutline, PriorSource, PriorSpec, json};
 
 pub fn routes() -> Routes {
@@ -49,10 +49,7 @@ async fn add_prior(
     mut pairs: Pairs,
     payload: Payload,
 ) -> Reply<(StatusCode, Json<PriorOutline>)> {
-    let (key, known) = (
-        payload.key.clone(),
-        known_axes(service.campaign(id).await?.domain().axes()),
-    );
+    let (key, campaign) = (payload.key.clone(), service.campaign(id).await?);
     let read = move |payload: &Payload| {
         if payload.is_json() {
             pairs.finish()?;
@@ -67,7 +64,7 @@ async fn add_prior(
         pairs.finish()?;
         Ok((
             name.or_else(|| file.short_name()),
-            PriorSource::Table(file.prior(&known)?),
+            PriorSource::Table(file.prior_of(campaign.definition())?),
         ))
     };
     let attempt = async {

@@ -127,13 +127,10 @@ pub async fn work_list(
     id: Uuid,
     rows: Vec<(Uuid, NamedPoint, Forecast)>,
 ) -> Reply<Csv> {
-    let (axes, labels) = (
-        service.overview(id).await?.outline.axes,
-        service.labels(id).await?,
-    );
+    let (campaign, labels) = (service.campaign(id).await?, service.labels(id).await?);
     let write = move || {
-        let mut csv = Csv::new(&axes);
-        let headings: Vec<_> = labels.names().map(label_heading).collect();
+        let mut csv = Csv::of_points(campaign.domain());
+        let headings = labels.headings(csv.has_wells());
         csv.header(
             &["suggestion"],
             headings
@@ -149,23 +146,9 @@ pub async fn work_list(
             csv.number(forecast.mean);
             csv.number(forecast.sd);
             TO_FILL_IN.iter().for_each(|_| csv.text(""));
-            csv.end_row();
+            csv.end_row_of(&point);
         }
         Ok::<_, Refusal>(csv)
     };
     Ok(service.offload(write).await?)
-}
-
-/// A label column that is named like one of ours would be read back as an answer.
-fn label_heading(name: &str) -> String {
-    let mut ours = ["suggestion", "measured_at"]
-        .into_iter()
-        .chain(PREDICTED)
-        .chain(TO_FILL_IN);
-    let is_taken = ours.any(|own| own.eq_ignore_ascii_case(name.trim()));
-    if is_taken {
-        format!("label_{name}")
-    } else {
-        name.to_owned()
-    }
 }

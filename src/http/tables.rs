@@ -13,8 +13,8 @@ use super::problem::Reply;
 use super::query::{Pairs, TableOptions};
 use crate::service::Service;
 use strandline_core::campaign::Refusal;
-use strandline_core::domain::{Coordinate, NamedPoint};
-use strandline_core::table::{self, Column, Values};
+use strandline_core::domain::NamedPoint;
+use strandline_core::table::{self, Values};
 
 const PREVIEW_ROWS: usize = 10;
 
@@ -31,7 +31,7 @@ struct Inspection {
     value: String,
     /// Every column that `axes` and `value` could name; empty for a matrix.
     columns: Vec<String>,
-    /// Whether the file is a matrix, plate, raster or array, as opposed to one point a row.
+    /// Whether the file is a matrix, plate, list of wells, raster or array.
     is_grid: bool,
     /// How many values were read.
     count: usize,
@@ -59,12 +59,10 @@ impl From<Values> for Inspection {
             .take(PREVIEW_ROWS)
             .enumerate()
             .map(|(row, value)| {
-                let point = read.axes.iter().map(|(name, column)| match column {
-                    Column::Numbers(numbers) => (name.clone(), Coordinate::Number(numbers[row])),
-                    Column::Labels(labels) => {
-                        (name.clone(), Coordinate::Label(labels[row].clone()))
-                    }
-                });
+                let point = read
+                    .axes
+                    .iter()
+                    .map(|(name, column)| (name.clone(), column.get(row)));
                 PreviewRow {
                     point: point.collect(),
                     value,

@@ -112,13 +112,13 @@ async fn read(
             .await?;
         return Ok((reports, intent));
     }
-    let campaign = service.campaign(id).await?;
+    let (campaign, labels) = (service.campaign(id).await?, service.labels(id).await?);
     let read_table = move |payload: &Payload| {
         let file = single_file(payload, &mut pairs)?;
         let intent = take_intent(&mut pairs)?;
         pairs.finish()?;
         Ok((
-            Reports::from_table(file.bytes, campaign.domain(), &file.options)?,
+            Reports::from_table(file.bytes, campaign.domain(), &labels, &file.options)?,
             intent,
         ))
     };

@@ -14,8 +14,8 @@ const LAYERS: [&[&str]; 11] = [
     &["campaign"],
     &["level_set", "calibration"],
     &["model"],
-    &["gp"],
-    &["domain", "table", "numeric"],
+    &["gp", "table"],
+    &["domain", "numeric"],
 ];
 
 /// What would make the core impure: async, I/O, the clock and ambient randomness.
@@ -103,6 +103,29 @@ fn imports_point_only_down() {
             .into_iter()
             .filter(|&used| used != module && depth(used) <= Some(own));
         faults.extend(upward.map(|used| format!("{} uses {used}", path.display())));
+    }
+    assert_eq!(faults, [""; 0]);
+}
+
+#[test]
+fn a_file_is_read_one_way() {
+    let steps = [
+        "error", "limits", "options", "cells", "formats", "layout", "roles",
+    ];
+    let mut faults = Vec::new();
+    for (_, path, code) in sources().iter().filter(|(module, ..)| module == "table") {
+        let is_in = |step: &&str| {
+            path.with_extension("")
+                .iter()
+                .rev()
+                .take(2)
+                .any(|part| part == *step)
+        };
+        let later = steps.iter().skip_while(|step| !is_in(step)).skip(1);
+        let used = later.filter(|step| {
+            code.contains(&format!("table::{step}")) || code.contains(&format!("super::{step}::"))
+        });
+        faults.extend(used.map(|step| format!("{} uses {step}", path.display())));
     }
     assert_eq!(faults, [""; 0]);
 }

@@ -80,7 +80,11 @@ fn a_prior_past_its_limit_is_refused() {
         .collect();
     server
         .create(square(3))
-        .send("POST", "/priors", format!("x,y,value\n{rows}"))
+        .send(
+            "POST",
+            "/priors?extent=x:0:2,y:0:2",
+            format!("x,y,value\n{rows}"),
+        )
         .problem(413);
     let cells = format!(
         r#"{{"grid": {{"axes": [], "values": [{}0]}}}}"#,
@@ -155,4 +159,44 @@ fn a_prior_follows_its_axes_and_labels_through_a_change_of_domain() {
         .patch("", json!({"domain": {"axes": [gas, flow]}}))
         .expect(200);
     assert_means(&campaign, &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
+}
+
+#[test]
+fn a_prior_that_misses_the_domain_is_refused_until_it_is_given_an_extent() {
+    let server = TestServer::start();
+    let axes = ["x", "y"].map(|name| json!({"name": name, "values": [10, 20]}));
+    let campaign = server.create(with(
+        from_priors(json!([])),
+        json!({"domain": {"axes": axes}}),
+    ));
+    let detail = campaign
+        .post("/priors", two_by_three(json!([[1, 2, 3], [4, 5, 6]])))
+        .invalid_at("/priors/0");
+    assert!(
+        detail.contains("from 0 to 1 in the prior, and from 10 to 20"),
+        "{detail}"
+    );
+
+    let send = |query: &str| {
+        campaign.send(
+            "POST",
+            &format!("/priors?layout=matrix&axes=y,x{query}"),
+            "1,2\n3,4\n",
+        )
+    };
+    let upright = &send("").problem(422)["choices"][1];
+    send(&format!("&extent={}", text(&upright["value"]))).expect(201);
+    assert_means(&campaign, &[3.0, 1.0, 4.0, 2.0]);
+}
+
+#[test]
+fn a_priors_labels_match_the_domains_in_any_letter_case() {
+    let server = TestServer::start();
+    let domain = json!({"axes": [{"name": "solvent", "values": ["ethanol", "water"]}]});
+    let campaign = server.create(with(from_priors(json!([])), json!({"domain": domain})));
+    campaign
+        .send("POST", "/priors", "Solvent,yield\nWATER,5\nEthanol,2\n")
+        .expect(201);
+    let means = numbers(&campaign.read("/map")["mean"]);
+    assert_abs_diff_eq!(means[..], [2.0, 5.0], epsilon = 0.1);
 }

@@ -129,3 +129,50 @@ fn inspection_shows_what_was_read_or_the_choices() {
         json!({"point": {"X": 0, "Y": 1}, "value": 20.0})
     );
 }
+
+#[test]
+fn a_zero_under_a_log_scale_is_named_by_its_file_and_row() {
+    let server = TestServer::start();
+    let parts = [
+        ("@prior", "x,v\n1,2\n2,3\n"),
+        ("@prior", "x,v\n1,2\n2,0\n"),
+        ("value_scale", "log"),
+    ];
+    let problem = create(&server, &parts).problem(422);
+    assert_eq!(
+        json!([
+            problem["parameter"],
+            problem["row"],
+            problem["choices"][0]["value"]
+        ]),
+        json!(["prior.2", 3, "0"])
+    );
+
+    let campaign = server.created(create(
+        &server,
+        &[&parts[..], &[("prior.2.missing", "0")]].concat(),
+    ));
+    assert_eq!(
+        campaign
+            .send("POST", "/priors", "x,v\n1,-1\n2,3\n")
+            .problem(422)["row"],
+        2
+    );
+}
+
+#[test]
+fn a_matrix_beside_a_list_of_candidates_has_to_say_where_it_lies() {
+    let server = TestServer::start();
+    let parts = [
+        ("@prior", "5 1 4 2\n8 3 7 6\n"),
+        ("@candidates", "x,y\n0,0\n30,10\n"),
+        ("prior.axes", "y,x"),
+    ];
+    let choice = &create(&server, &parts).problem(422)["choices"][0];
+    assert_eq!(choice["value"], "y:0:10,x:0:30");
+    create(
+        &server,
+        &[&parts[..], &[("extent", text(&choice["value"]))]].concat(),
+    )
+    .expect(201);
+}

@@ -195,3 +195,101 @@ fn the_table_of_observations_can_be_told_to_another_campaign() {
     );
     assert_eq!(values(&second), values(&first));
 }
+
+#[test]
+fn retracted_readings_stay_behind_and_metadata_comes_along_whole() {
+    let server = TestServer::start();
+    let [first, second] = [(); 2].map(|()| server.create(square(11)));
+    let notes = [
+        json!({"lot": "a,b", "steps": [1, {"°C": null}]}),
+        json!(1),
+        json!("=1+1"),
+        json!(-5),
+    ];
+    let told = notes.iter().zip(0..).map(|(note, x)| {
+        json!({"point": {"x": x, "y": 1}, "value": x, "metadata": note, "measured_at": "2030-01-31T09:30:00Z"})
+    });
+    let ids = first.tell_all(told.collect());
+    first
+        .delete(&format!("/observations/{}", ids[1]))
+        .expect(204);
+
+    assert_eq!(
+        send(&second, "", first.get("/observations.csv?all=true").text()),
+        [3, 0, 0, 1]
+    );
+    let [old, new] =
+        [first, second].map(|campaign| campaign.read("/observations")["items"].clone());
+    for field in ["value", "metadata", "measured_at"] {
+        assert_eq!(column(&new, field), column(&old, field));
+    }
+}
+
+#[test]
+fn columns_that_were_added_to_a_work_list_are_kept() {
+    let server = TestServer::start();
+    let parts = [
+        ("@candidates", "x,y,hole\n1,2,17\n"),
+        ("spec", r#"{"threshold": 1, "side": "above"}"#),
+        ("axes", "x,y"),
+    ];
+    let campaign = server.created(server.post_form("/v1/campaigns", &parts));
+    let sheet = fill(&print(&campaign, 1), &["4,,,S-09,30.12.2026 14:05"]);
+
+    send(
+        &campaign,
+        "",
+        &sheet.replace("failed", "failed,sample,measured_at"),
+    );
+    let stored = &campaign.read("/observations")["items"][0];
+    assert_eq!(stored["metadata"], json!({"sample": "S-09"}));
+    assert_eq!(stored["measured_at"], "2026-12-30T14:05:00");
+}
+
+#[test]
+fn a_list_that_excel_opened_in_its_own_code_page_comes_back() {
+    let server = TestServer::start();
+    let axes = json!([{"name": "T (°C)", "values": [20]}, {"name": "phase", "values": ["µ"]}]);
+    let campaign = server.create(with(square(2), json!({"domain": {"axes": axes}})));
+    let sheet = fill(&print(&campaign, 1), &["4,,"]);
+    assert!(sheet.starts_with("suggestion,T (°C),"), "{sheet}");
+
+    let saved = format!("\u{feff}{}", sheet.replace('°', "Â°").replace('µ', "Âµ"));
+    assert_eq!(send(&campaign, "", &saved), [1, 0, 0, 0]);
+    assert_eq!(
+        campaign.read("/observations")["items"][0]["point"],
+        json!({"T (°C)": 20, "phase": "µ"})
+    );
+}
+
+#[test]
+fn a_plates_tables_name_its_wells_and_read_them_back() {
+    let server = TestServer::start();
+    for (field, file) in [
+        ("@prior", "Well,OD\nB07,1\nC08,2\n"),
+        ("@candidates", "Well\nB07\nC08\n"),
+    ] {
+        let parts = [(field, file), ("threshold", "1.5"), ("side", "above")];
+        let campaign = server.created(server.post_form("/v1/campaigns", &parts));
+        let sheet = print(&campaign, 2);
+        assert!(
+            sheet.starts_with(
+                "suggestion,row,column,predicted_mean,predicted_sd,value,sd,failed,well\n"
+            ),
+            "{sheet}"
+        );
+
+        let filled = sheet.replace(",,,B7", "5,,,B7");
+        let moved = campaign.send("POST", "/tell", filled.replace(",B7", ",C7"));
+        assert_eq!(moved.problem(422)["column"], 9);
+        assert_eq!(send(&campaign, "", &filled), [1, 0, 0, 1]);
+        assert_eq!(send(&campaign, "", "well,OD\nc8,6\n"), [1, 0, 0, 0]);
+        let stored = &campaign.read("/observations")["items"];
+        assert_eq!(
+            column(stored, "point"),
+            json!([{"row": 2, "column": 7}, {"row": 3, "column": 8}])
+        );
+        assert_eq!(column(stored, "metadata"), json!([null, null]));
+        assert!(campaign.get("/observations.csv").text().ends_with(",C8\n"));
+    }
+}

@@ -73,7 +73,19 @@ impl Definition {
         let settings = Settings::try_from(draft)?;
         let (spec, domain_from) = choose_domain(given, wanted, periods, priors.first())?;
         let definition = Self::new(settings, &spec, domain_from, priors)?;
+        definition.check_new(priors)?;
         definition.grown_by(Parts::whole(&spec, priors, labels))
+    }
+
+    /// Applies the rule that only the priors just added, which come last, have to keep.
+    fn check_new(&self, added: &[Prior]) -> Result<(), Refusal> {
+        let mut numbered = added
+            .iter()
+            .zip(self.outline().priors.len() - added.len()..);
+        numbered.try_for_each(|(prior, index)| {
+            let checked = prior.table.check_meets(self.domain().axes());
+            checked.map_err(|refusal| refusal.within(&format!("/priors/{index}")))
+        })
     }
 
     /// Defines a campaign from all its pieces.
@@ -171,7 +183,9 @@ impl Definition {
             added_priors: encode_priors(added),
             ..Parts::default()
         };
-        Self::assemble(self.settings.clone(), self.ground.clone(), added)?.grown_by(parts)
+        let definition = Self::assemble(self.settings.clone(), self.ground.clone(), added)?;
+        definition.check_new(added)?;
+        definition.grown_by(parts)
     }
 
     /// This definition without one of its priors.

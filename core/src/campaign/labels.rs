@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::domain::{Coordinate, NamedPoint};
+use crate::table::ANSWER_COLUMNS;
 
 /// The columns of a file of candidates.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -14,9 +15,19 @@ pub struct Labels {
 }
 
 impl Labels {
-    /// The names of the columns that are not axes.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.columns.keys().map(String::as_str)
+    /// A work list's headings for the columns that are not axes. One that is named like a column
+    /// of ours would be read back as an answer, so it gets `label_` before it.
+    pub fn headings(&self, has_wells: bool) -> Vec<String> {
+        let heading = |name: &String| {
+            let mut ours = ANSWER_COLUMNS
+                .into_iter()
+                .chain(has_wells.then_some("well"));
+            match ours.any(|own| own.eq_ignore_ascii_case(&name.trim().replace(' ', "_"))) {
+                true => format!("label_{name}"),
+                false => name.clone(),
+            }
+        };
+        self.columns.keys().map(heading).collect()
     }
 
     /// The text in each of those columns for a point; empty where the file did not list it.

@@ -6,6 +6,7 @@ use uuid::Uuid;
 use super::observation::check_sd;
 use super::prior_axis::PriorAxis;
 use super::settings::check_name;
+use super::upload::known_axes;
 use super::{Fault, Refusal, limits};
 use crate::domain::{self, Axis, Coordinate, DomainFrom, DomainSpec, MAX_AXES, Points, PriorHints};
 use crate::model::{Layout, PriorData};
@@ -100,7 +101,14 @@ impl PriorTable {
                 };
                 (axis.name.as_str(), column)
             });
-        Ok(DomainSpec::from_prior(&columns.collect::<Vec<_>>(), hints)?)
+        let (mut spec, way) = DomainSpec::from_prior(&columns.collect::<Vec<_>>(), hints)?;
+        if let Some(rows) = self.axes.iter().find(|axis| axis.letters) {
+            spec = spec.completed()?;
+            spec.axes
+                .iter_mut()
+                .for_each(|axis| axis.letters = axis.name == rows.name);
+        }
+        Ok((spec, way))
     }
 
     /// Checks the shape, which an imported file could get wrong, and the size.
@@ -139,6 +147,27 @@ impl PriorTable {
             return Err(Refusal::new(Fault::TooLarge, size_limit()));
         }
         self.sds.iter().try_for_each(|&sd| check_sd(sd))
+    }
+
+    /// Refuses a new prior that lies wholly beside the domain, where it could tell nothing. One
+    /// that is already stored stays welcome, as it does when the domain moves.
+    pub(super) fn check_meets(&self, axes: &[Axis]) -> Result<(), Refusal> {
+        for axis in known_axes(axes) {
+            let own = self.axes.iter().find(|own| own.name == axis.name);
+            if let Some(((first, last), (low, high))) =
+                own.and_then(PriorAxis::range).zip(axis.bounds)
+                && first < last
+                && low < high
+                && (last < low || high < first)
+            {
+                let detail = format!(
+                    "the prior misses the domain: {} runs from {first} to {last} in the prior, and from {low} to {high} in the domain",
+                    axis.name
+                );
+                return Err(Refusal::invalid("", detail));
+            }
+        }
+        Ok(())
     }
 
     /// The values that have a place on `axes`, in the model's form.

@@ -15,6 +15,9 @@ pub(super) struct PriorAxis {
     pub levels: Vec<Coordinate>,
     /// For each value, the index of its level.
     pub rows: Vec<u32>,
+    /// Whether the levels were a plate's letters, with A as 1.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub letters: bool,
 }
 
 /// Gathers one axis's coordinates, row by row.
@@ -31,6 +34,7 @@ impl AxisBuilder {
             name: name.to_owned(),
             levels: Vec::new(),
             rows: Vec::new(),
+            letters: false,
         };
         Self {
             axis,
@@ -77,27 +81,43 @@ impl PriorAxis {
         self.rows.iter().map(|&level| &self.levels[level as usize])
     }
 
+    /// The least and the greatest of its numbers.
+    pub fn range(&self) -> Option<(f64, f64)> {
+        range(&self.levels)
+    }
+
     /// Each level's number on `axis`; none where the axis has no such level.
     pub fn place_on(&self, axis: &Axis) -> Result<Vec<Option<f64>>, Refusal> {
-        if !axis.is_category() && self.is_category() {
+        if !axis.is_category() && !axis.has_letters() && self.is_category() {
             let detail = format!(
                 "axis `{}` takes numbers, and the prior gives it text",
                 self.name
             );
             return Err(Refusal::invalid("", detail));
         }
-        let Some(labels) = axis.labels() else {
-            return Ok(self
-                .levels
-                .iter()
-                .map(|level| axis.parse(level).ok())
-                .collect());
+        let exact: HashMap<_, _> = axis.labels().into_iter().flatten().zip(0u32..).collect();
+        let place = |level: &Coordinate| {
+            let found = axis
+                .is_category()
+                .then(|| exact.get(&level.to_string()))
+                .flatten();
+            found
+                .map(|&at| at.into())
+                .or_else(|| axis.parse(level).ok())
         };
-        let places: HashMap<_, _> = labels.iter().zip(0u32..).collect();
-        Ok(self
-            .levels
-            .iter()
-            .map(|level| places.get(&level.to_string()).map(|&at| at.into()))
-            .collect())
+        Ok(self.levels.iter().map(place).collect())
     }
+}
+
+/// The least and the greatest number among some coordinates.
+pub(super) fn range<'a>(
+    coordinates: impl IntoIterator<Item = &'a Coordinate>,
+) -> Option<(f64, f64)> {
+    let numbers = coordinates
+        .into_iter()
+        .filter_map(|coordinate| match coordinate {
+            Coordinate::Number(number) => Some((*number, *number)),
+            Coordinate::Label(_) => None,
+        });
+    numbers.reduce(|(low, high), (number, _)| (low.min(number), high.max(number)))
 }

@@ -168,7 +168,12 @@ impl Grid {
             let rows = filled()
                 .map(|cell| (cell / stride % levels.len()) as u32)
                 .collect();
-            axes.push(PriorAxis { name, levels, rows });
+            axes.push(PriorAxis {
+                name,
+                levels,
+                rows,
+                letters: false,
+            });
         }
         let values = cells.iter().flatten().copied().collect();
         Ok(PriorTable {

@@ -8,10 +8,10 @@ use serde_json::value::RawValue;
 use uuid::Uuid;
 
 use super::json::{self, Capped};
-use super::{Refusal, limits, upload};
+use super::{Labels, Refusal, limits, upload};
 use crate::calibration::Outputs;
-use crate::domain::{Coordinate, Domain, NamedPoint};
-use crate::table::{self, Cell, ReadingRow};
+use crate::domain::{Axis, Coordinate, Domain, NamedPoint};
+use crate::table::{self, Plate, ReadingRow};
 
 /// How to say that there is no reading.
 pub(super) const HOW_TO_FAIL: &str =
@@ -126,9 +126,12 @@ impl Reports {
     pub fn from_table(
         bytes: &[u8],
         domain: &Domain,
+        labels: &Labels,
         options: &table::Options,
     ) -> Result<Self, Refusal> {
-        let rows = table::read_readings(bytes, &upload::known_axes(domain.axes()), options)?;
+        let known = upload::known_axes(domain.axes());
+        let labels = labels.headings(Plate::of(&known).is_some());
+        let rows = table::read_readings(bytes, &known, &labels, options)?;
         let (filled, blank): (Vec<_>, Vec<_>) = rows
             .into_iter()
             .partition(|row| row.value.is_some() || row.failed.is_some());
@@ -167,23 +170,33 @@ fn from_row(row: ReadingRow, domain: &Domain) -> Result<Report, Refusal> {
                 Err(Refusal::invalid("/failed", detail))
             }
         });
-    let coordinate = |cell| match cell {
-        Cell::Number(number) => Coordinate::Number(number),
-        Cell::Label(label) => Coordinate::Label(label),
-    };
-    let names = domain.axes().iter().map(|axis| axis.name().to_owned());
+    let name = |(axis, cell): (&Axis, _)| (axis.name().to_owned(), as_written(axis, cell));
     Ok(Report {
         suggestion: suggestion.transpose()?,
         point: row
             .point
-            .map(|cells| names.zip(cells.into_iter().map(coordinate)).collect()),
+            .map(|cells| domain.axes().iter().zip(cells).map(name).collect()),
         value: row.value,
         outputs: None,
         sd: row.sd,
         measured_at: row.measured_at,
-        metadata: None,
+        metadata: row
+            .metadata
+            .map(|text| json::parse(text.as_bytes()))
+            .transpose()?,
         failed: failed.transpose()?,
     })
+}
+
+/// A label as we wrote it, if a spreadsheet has garbled it since.
+fn as_written(axis: &Axis, cell: Coordinate) -> Coordinate {
+    match (&cell, axis.labels()) {
+        (Coordinate::Label(text), Some(labels)) if !text.is_ascii() && !labels.contains(text) => {
+            let written = labels.iter().find(|label| table::is_garbled(text, label));
+            written.cloned().map_or(cell, Coordinate::Label)
+        }
+        _ => cell,
+    }
 }
 
 impl Origin {

@@ -1,10 +1,10 @@
 //! Table files as priors, candidates and cells.
 
-use super::prior_axis::PriorAxis;
-use super::{Labels, PriorTable, Refusal, limits};
-use crate::domain::{Axis, Coordinate, DomainSpec, MAX_CELLS};
-use crate::model::Layout;
-use crate::table::{self, Column, KnownAxis};
+use super::prior_axis::{self, PriorAxis};
+use super::{Definition, Labels, PriorTable, Problem, Refusal, limits};
+use crate::domain::{Axis, AxisScale, AxisSpec, Coordinate, DomainSpec, MAX_AXES, MAX_CELLS};
+use crate::model::{Layout, ValueScale};
+use crate::table::{self, KnownAxis};
 
 /// A file, and how to read it.
 #[derive(Debug)]
@@ -35,6 +35,8 @@ struct Tables {
     priors: Vec<PriorTable>,
     candidates: Option<Labels>,
     cells: Option<Labels>,
+    /// The axes that the files gave, or were read with.
+    axes: Vec<KnownAxis>,
 }
 
 /// A campaign's axes, for the table reader to match columns with.
@@ -42,19 +44,32 @@ pub fn known_axes(axes: &[Axis]) -> Vec<KnownAxis> {
     let known = |axis: &Axis| KnownAxis {
         name: axis.name().to_owned(),
         is_category: axis.is_category(),
+        is_lettered: axis.has_letters(),
+        is_log: axis.is_log(),
+        bounds: (!axis.is_category() && axis.period().is_none()).then(|| axis.bounds()),
     };
     axes.iter().map(known).collect()
 }
 
 impl Upload<'_> {
-    /// Reads the file as a prior.
-    pub fn prior(&self, known: &[KnownAxis]) -> Result<PriorTable, Refusal> {
-        let read = table::read_values(self.bytes, known, &self.options)
-            .map_err(|error| self.blame(error))?;
-        let axes = read
-            .axes
-            .into_iter()
-            .map(|(name, column)| PriorAxis::of(&name, coordinates(column)));
+    /// Reads the file as a further prior of a campaign.
+    pub fn prior_of(&self, campaign: &Definition) -> Result<PriorTable, Refusal> {
+        let scale = match campaign.problem() {
+            Problem::LevelSet(problem) => problem.model.value_scale,
+            Problem::Calibration(_) => ValueScale::default(),
+        };
+        self.prior(&known_axes(campaign.domain().axes()), scale)
+    }
+
+    fn prior(&self, known: &[KnownAxis], scale: ValueScale) -> Result<PriorTable, Refusal> {
+        let mut options = self.options.clone();
+        options.needs_positive = scale == ValueScale::Log;
+        let read =
+            table::read_values(self.bytes, known, &options).map_err(|error| self.blame(error))?;
+        let axes = read.axes.iter().map(|(name, column)| PriorAxis {
+            letters: read.lettered.as_ref() == Some(name),
+            ..PriorAxis::of(name, column.coordinates())
+        });
         let layout = if read.is_grid {
             Layout::Grid
         } else {
@@ -79,13 +94,14 @@ impl Upload<'_> {
         )
     }
 
-    fn sites(&self, known: &[KnownAxis]) -> Result<Labels, Refusal> {
+    /// The file's points, and the `known` axes or else its own.
+    fn sites(&self, known: &[KnownAxis]) -> Result<(Labels, Vec<KnownAxis>), Refusal> {
         let read = table::read_sites(self.bytes, known, &self.options)
             .map_err(|error| self.blame(error))?;
         let axes = read
             .axes
             .into_iter()
-            .map(|(name, column)| (name, coordinates(column).collect()));
+            .map(|(name, column)| (name, column.coordinates().collect()));
         let sites = Labels {
             axes: axes.collect(),
             columns: read.labels.into_iter().collect(),
@@ -94,12 +110,30 @@ impl Upload<'_> {
             let detail = format!("a domain may list at most {MAX_CELLS} points");
             return Err(self.blame(Refusal::too_large("", detail)));
         }
-        Ok(sites)
+        let own = sites.axes.iter().map(|(name, column)| KnownAxis {
+            is_lettered: read.lettered.as_ref() == Some(name),
+            ..named(name, column.first())
+        });
+        let axes = if known.is_empty() {
+            own.collect()
+        } else {
+            known.to_vec()
+        };
+        Ok((sites, axes))
     }
 
     fn blame(&self, error: impl Into<Refusal>) -> Refusal {
         let mut refusal = error.into().in_parameter(&self.field);
-        refusal.detail = format!("{}: {}", self.field, refusal.detail);
+        let name = self
+            .short_name()
+            .filter(|name| !name.is_empty())
+            .map(|name| format!("in {name}, "));
+        refusal.detail = format!(
+            "{}: {}{}",
+            self.field,
+            name.unwrap_or_default(),
+            refusal.detail
+        );
         refusal
     }
 }
@@ -110,18 +144,27 @@ impl Uploads<'_> {
     pub fn read_into(
         &self,
         domain: &mut DomainSpec,
+        scale: ValueScale,
     ) -> Result<(Vec<PriorTable>, Option<Labels>), Refusal> {
         let known = axes_of(domain);
         // With no axes given, the first prior names them. If it cannot, the other files may.
         let tables = match (
-            self.read(known.clone()),
+            self.read(known.clone(), scale),
             self.candidates.as_ref().or(self.cells.as_ref()),
         ) {
             (Err(refusal), Some(sites)) if known.is_empty() => {
-                let named = sites.sites(&[]).map(|sites| axes_of_sites(&sites));
-                named
-                    .and_then(|known| self.read(known))
-                    .map_err(|_| refusal)?
+                let (_, named) = sites.sites(&[]).map_err(|_| refusal.clone())?;
+                let is_about_prior = |second: &Refusal| {
+                    second.context.choices.is_some()
+                        && second.context.parameter != refusal.context.parameter
+                };
+                self.read(named, scale).map_err(|second| {
+                    if is_about_prior(&second) {
+                        second
+                    } else {
+                        refusal.clone()
+                    }
+                })?
             }
             (tables, _) => tables?,
         };
@@ -138,82 +181,105 @@ impl Uploads<'_> {
                 return Err(Refusal::invalid("", detail).in_parameter(field));
             }
         }
+        let has_sites = tables.candidates.is_some() || tables.cells.is_some();
+        if has_sites && domain.axes.is_empty() && tables.axes.iter().any(|axis| axis.is_lettered) {
+            *domain = std::mem::take(domain)
+                .completed()
+                .map_err(|error| Refusal::from(error).within("/domain"))?;
+            for axis in &mut domain.axes {
+                axis.letters = tables
+                    .axes
+                    .iter()
+                    .any(|own| own.is_lettered && own.name == axis.name);
+            }
+        }
         Ok((
             tables.priors,
             tables.candidates.filter(|sites| !sites.columns.is_empty()),
         ))
     }
 
-    fn read(&self, mut known: Vec<KnownAxis>) -> Result<Tables, Refusal> {
-        let mut priors = Vec::new();
-        for upload in &self.priors {
-            let prior = upload.prior(&known)?;
-            let axes = prior.axes.iter();
-            known = axes
-                .map(|axis| KnownAxis {
-                    name: axis.name.clone(),
-                    is_category: axis.is_category(),
-                })
-                .collect();
-            priors.push(prior);
+    fn read(&self, mut axes: Vec<KnownAxis>, scale: ValueScale) -> Result<Tables, Refusal> {
+        let mut first = None;
+        if let Some(upload) = self.priors.first().filter(|_| axes.is_empty()) {
+            let prior = first.insert(upload.prior(&[], scale)?);
+            let own = prior.axes.iter().map(|axis| KnownAxis {
+                is_lettered: axis.letters,
+                ..named(&axis.name, axis.levels.first())
+            });
+            axes = own.collect();
         }
-        let candidates = self
-            .candidates
-            .as_ref()
-            .map(|upload| upload.sites(&known))
-            .transpose()?;
-        let known = candidates.as_ref().map_or(known, axes_of_sites);
-        let cells = self
-            .cells
-            .as_ref()
-            .map(|upload| upload.sites(&known))
-            .transpose()?;
+        let mut lists = [None, None];
+        for (upload, list) in [&self.candidates, &self.cells].into_iter().zip(&mut lists) {
+            if let Some(upload) = upload {
+                let (sites, own) = upload.sites(&axes)?;
+                (*list, axes) = (Some(sites), own);
+            }
+        }
+        // The domain is what the sites cover, which the first prior has to meet too, or else what that prior does.
+        let has_sites = lists.iter().any(Option::is_some);
+        for (index, axis) in axes.iter_mut().enumerate() {
+            if has_sites {
+                let columns = lists
+                    .iter()
+                    .flatten()
+                    .filter_map(|sites| sites.axes.get(&axis.name));
+                axis.bounds = axis.bounds.or_else(|| prior_axis::range(columns.flatten()));
+            } else if let Some(prior) = &first {
+                axis.bounds = prior.axes[index].range();
+            }
+        }
+        let mut priors = Vec::from_iter(first.filter(|_| !has_sites));
+        for upload in &self.priors[priors.len()..] {
+            priors.push(upload.prior(&axes, scale)?);
+        }
+        let [candidates, cells] = lists;
         Ok(Tables {
             priors,
             candidates,
             cells,
+            axes,
         })
     }
 }
 
 fn axes_of(domain: &DomainSpec) -> Vec<KnownAxis> {
+    let described = |axis: &AxisSpec| KnownAxis {
+        is_lettered: axis.letters,
+        is_log: axis.scale == Some(AxisScale::Log),
+        bounds: (axis.min.zip(axis.max))
+            .or_else(|| prior_axis::range(axis.values.iter().flatten()))
+            .filter(|_| axis.period.is_none()),
+        ..named(
+            &axis.name,
+            axis.values
+                .iter()
+                .flatten()
+                .next()
+                .filter(|_| !axis.letters),
+        )
+    };
     if !domain.axes.is_empty() {
-        let axes = domain.axes.iter();
-        return axes
-            .map(|axis| known(&axis.name, axis.values.iter().flatten().next()))
-            .collect();
+        return domain.axes.iter().map(described).collect();
     }
-    let first = domain
-        .candidates
-        .iter()
-        .chain(&domain.cells)
+    let points = domain.candidates.iter().chain(&domain.cells).flatten();
+    let listed = |(name, example): (&String, _)| KnownAxis {
+        bounds: prior_axis::range(points.clone().filter_map(|point| point.get(name))),
+        ..named(name, Some(example))
+    };
+    points
+        .clone()
+        .take(1)
         .flatten()
-        .next();
-    first
-        .into_iter()
-        .flatten()
-        .map(|(name, coordinate)| known(name, Some(coordinate)))
+        .take(MAX_AXES + 1)
+        .map(listed)
         .collect()
 }
 
-fn axes_of_sites(sites: &Labels) -> Vec<KnownAxis> {
-    sites
-        .axes
-        .iter()
-        .map(|(name, column)| known(name, column.first()))
-        .collect()
-}
-
-fn known(name: &str, example: Option<&Coordinate>) -> KnownAxis {
+fn named(name: &str, example: Option<&Coordinate>) -> KnownAxis {
     KnownAxis {
         name: name.to_owned(),
         is_category: matches!(example, Some(Coordinate::Label(_))),
-    }
-}
-
-fn coordinates(column: Column) -> Box<dyn Iterator<Item = Coordinate>> {
-    match column {
-        Column::Numbers(numbers) => Box::new(numbers.into_iter().map(Coordinate::Number)),
-        Column::Labels(labels) => Box::new(labels.into_iter().map(Coordinate::Label)),
+        ..KnownAxis::default()
     }
 }

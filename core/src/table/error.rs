@@ -1,13 +1,12 @@
 //! Why a file was refused, and what would make it readable.
 
-use std::fmt::Write;
+use std::fmt;
 
 /// More choices than this would bury the message.
 pub(super) const MAX_CHOICES: usize = 64;
 
 /// A file that cannot be read, or can be read in more than one way.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[error("{message}")]
 pub struct TableError {
     cause: Cause,
     message: String,
@@ -30,8 +29,27 @@ pub struct Choice {
     pub parameter: &'static str,
     /// What to set that option to, such as `2`.
     pub value: String,
-    /// What would then be read, with its labels and ranges.
+    /// What would then be read, in words that need no knowledge of the options.
     pub description: String,
+    /// Whether several such choices may be joined with commas, as the columns of `axes` may.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub combines: bool,
+}
+
+/// A cell of a file: its row from 1, and its index in that row from 0.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Place {
+    pub row: u32,
+    index: u32,
+}
+
+impl Place {
+    pub fn new(row: usize, index: usize) -> Self {
+        Self {
+            row: row as u32,
+            index: index as u32,
+        }
+    }
 }
 
 impl Choice {
@@ -44,6 +62,7 @@ impl Choice {
             parameter,
             value: value.to_string(),
             description: description.to_string(),
+            combines: false,
         }
     }
 }
@@ -104,25 +123,68 @@ impl TableError {
         self
     }
 
-    /// Places the error in the cell at `index`, counted from 0, of a row.
-    pub(super) fn in_cell(mut self, row: usize, index: usize) -> Self {
-        self.message = format!("row {row}, column {}: {}", index + 1, self.message);
-        (self.row, self.column) = (Some(row), Some(index + 1));
+    /// Places the error in a cell, if the file has cells.
+    pub(super) fn at(mut self, place: Option<Place>) -> Self {
+        if let Some(Place { row, index }) = place {
+            self.message = format!("row {row}, column {}: {}", index + 1, self.message);
+            (self.row, self.column) = (Some(row as usize), Some(index as usize + 1));
+        }
         self
     }
 
     pub(super) fn offering(mut self, choices: impl IntoIterator<Item = Choice>) -> Self {
         self.choices = choices.into_iter().take(MAX_CHOICES).collect();
-        for (position, choice) in self.choices.iter().enumerate() {
-            let lead = if position == 0 { ". Choose from:" } else { ";" };
-            let Choice {
-                parameter,
-                value,
-                description,
-            } = choice;
-            let _ = write!(self.message, "{lead} {parameter}={value} ({description})");
+        self
+    }
+
+    pub(super) fn without(mut self, parameters: &[&str]) -> Self {
+        self.choices
+            .retain(|choice| !parameters.contains(&choice.parameter));
+        self
+    }
+
+    /// Drops the choices that fail their `trial`. The first failure is told if it may be what the
+    /// user is after: a part of the file that cannot be read, or the reason why no choice is left.
+    pub(super) fn keeping(mut self, mut trial: impl FnMut(&Choice) -> Result<(), Self>) -> Self {
+        let mut failure = None;
+        self.choices.retain(|choice| {
+            let Err(error) = trial(choice) else {
+                return true;
+            };
+            failure.get_or_insert((choice.clone(), error));
+            false
+        });
+        if let Some((
+            Choice {
+                parameter, value, ..
+            },
+            error,
+        )) = failure
+            && (["block", "sheet", "value"].contains(&parameter)
+                || self.choices.is_empty() && self.row.is_none() && parameter != "delimiter")
+            && error.message != self.message
+        {
+            self.message += &format!(". With {parameter}={value}, {}", error.message);
+            if self.choices.is_empty() {
+                (self.cause, self.row, self.column) = (error.cause, error.row, error.column);
+            }
         }
         self
+    }
+}
+
+impl fmt::Display for TableError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)?;
+        for (position, choice) in self.choices.iter().enumerate() {
+            let lead = if position == 0 { ". Choose from:" } else { ";" };
+            write!(
+                formatter,
+                "{lead} {}={} ({})",
+                choice.parameter, choice.value, choice.description
+            )?;
+        }
+        Ok(())
     }
 }
 
@@ -132,19 +194,4 @@ pub(super) fn excerpt(text: &str) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
-}
-
-/// The least and greatest of some numbers, in words.
-pub(super) fn span(numbers: impl IntoIterator<Item = f64>) -> Option<String> {
-    let (least, greatest) = numbers.into_iter().fold(
-        (f64::INFINITY, f64::NEG_INFINITY),
-        |(least, greatest), number| (least.min(number), greatest.max(number)),
-    );
-    (least <= greatest).then(|| {
-        format!(
-            "{} to {}",
-            super::number::spell(least),
-            super::number::spell(greatest)
-        )
-    })
 }

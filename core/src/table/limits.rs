@@ -1,10 +1,10 @@
 //! How much a file may hold or expand to.
 
-use super::TableError;
+use super::error::TableError;
 
 /// A greatest count of something.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Limit {
+pub struct Limit {
     pub most: usize,
     of: &'static str,
 }

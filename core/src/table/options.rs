@@ -2,9 +2,7 @@
 
 use encoding_rs::Encoding;
 
-use super::TableError;
-use super::decimal::Mark;
-use super::formats::Delimiter;
+use super::error::{Choice, TableError};
 
 /// How to read a file, where the file alone does not say. Fill it with [`Options::set`].
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -13,6 +11,8 @@ pub struct Options {
     pub axes: Option<Vec<String>>,
     /// The column of values, by name or number from 1.
     pub value: Option<String>,
+    /// Whether values must lie above zero, as on a log scale. The campaign sets this, not the user.
+    pub needs_positive: bool,
     pub(super) sheet: Option<String>,
     pub(super) block: Option<BlockChoice>,
     pub(super) filters: Vec<String>,
@@ -22,17 +22,100 @@ pub struct Options {
     pub(super) delimiter: Option<Delimiter>,
     pub(super) decimal: Option<Mark>,
     pub(super) encoding: Option<&'static Encoding>,
+    pub(super) dates: Option<Dates>,
+    /// For each axis by name, where its lowest and its highest level lie.
+    pub(super) extent: Vec<(String, [f64; 2])>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum BlockChoice {
+pub enum Delimiter {
+    Tab,
+    Semicolon,
+    Bar,
+    Comma,
+    /// Any run of spaces and tabs.
+    Spaces,
+}
+
+impl Delimiter {
+    /// Commas and spaces come last, since they also occur inside numbers and names.
+    pub const BY_PRECEDENCE: [(Self, &str, &str); 5] = [
+        (Self::Tab, "tab", "\t"),
+        (Self::Semicolon, "semicolon", ";"),
+        (Self::Bar, "bar", "|"),
+        (Self::Comma, "comma", ","),
+        (Self::Spaces, "space", " "),
+    ];
+
+    pub fn named(word: &str) -> Option<Self> {
+        let is_it = |&(_, name, mark): &(Self, &str, &str)| {
+            word == mark || word.trim_end_matches('s') == name
+        };
+        Some(Self::BY_PRECEDENCE.into_iter().find(is_it)?.0)
+    }
+
+    pub fn byte(self) -> u8 {
+        Self::BY_PRECEDENCE[self as usize].2.as_bytes()[0]
+    }
+
+    pub fn choices() -> [Choice; 5] {
+        Self::BY_PRECEDENCE.map(|(_, name, _)| {
+            Choice::new(
+                "delimiter",
+                name,
+                format!("The cells are parted by {name}s"),
+            )
+        })
+    }
+}
+
+/// The character before a number's decimals.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Mark {
+    Point,
+    Comma,
+}
+
+impl Mark {
+    pub fn character(self) -> char {
+        match self {
+            Self::Point => '.',
+            Self::Comma => ',',
+        }
+    }
+}
+
+/// How `measured_at` is written.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Dates {
+    DayFirst,
+    MonthFirst,
+    YearFirst,
+    /// A spreadsheet's count of days.
+    Serial,
+    /// It is no time, and goes into the metadata.
+    Text,
+}
+
+impl Dates {
+    pub const NAMED: [(&str, Self); 5] = [
+        ("dmy", Self::DayFirst),
+        ("mdy", Self::MonthFirst),
+        ("ymd", Self::YearFirst),
+        ("serial", Self::Serial),
+        ("text", Self::Text),
+    ];
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum BlockChoice {
     Number(usize),
     Last,
     All,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Layout {
+pub enum Layout {
     /// One point a row.
     Table,
     /// Every cell is a value.
@@ -42,14 +125,14 @@ pub(super) enum Layout {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Header {
+pub enum Header {
     Absent,
     Row(usize),
 }
 
 impl Options {
     /// The name of every option.
-    pub const NAMES: [&str; 11] = [
+    pub const NAMES: [&str; 13] = [
         "axes",
         "value",
         "sheet",
@@ -61,10 +144,12 @@ impl Options {
         "delimiter",
         "decimal",
         "encoding",
+        "dates",
+        "extent",
     ];
 
     /// Takes one option of a query or form, and returns false if it is not about tables.
-    /// `where` and `missing` add up; any other replaces its earlier setting.
+    /// `missing` adds up, and so does `where` on other columns; any other replaces its earlier setting.
     pub fn set(&mut self, name: &str, text: &str) -> Result<bool, TableError> {
         let (text, word) = (text.trim(), text.trim().to_lowercase());
         let refuse = |accepted: &str| {
@@ -80,9 +165,28 @@ impl Options {
             }
             "value" => self.value = Some(text.to_owned()),
             "sheet" => self.sheet = Some(text.to_owned()),
-            "where" if text.contains(':') => self.filters.push(text.to_owned()),
+            "where" if text.contains(':') => {
+                self.filters
+                    .retain(|other| other.split(':').next() != text.split(':').next());
+                self.filters.push(text.to_owned());
+            }
             "where" => return Err(refuse("column:value")),
+            "missing" if self.missing.iter().any(|other| other == text) => {}
             "missing" => self.missing.push(text.to_owned()),
+            "dates" => {
+                let found = Dates::NAMED.into_iter().find(|(name, _)| *name == word);
+                self.dates = Some(
+                    found
+                        .ok_or_else(|| refuse("dmy, mdy, ymd, serial or text"))?
+                        .1,
+                );
+            }
+            "extent" => {
+                let extent =
+                    split_names(text).and_then(|axes| axes.iter().map(|axis| span(axis)).collect());
+                self.extent =
+                    extent.ok_or_else(|| refuse("axis:first:last, with commas between axes"))?;
+            }
             "block" => {
                 self.block = Some(match word.as_str() {
                     "last" => BlockChoice::Last,
@@ -137,8 +241,42 @@ impl Options {
                 .axes
                 .iter()
                 .flatten()
-                .any(|axis| axis.parse::<usize>().is_ok())
+                .any(|axis| column_number(axis).is_some())
     }
+
+    /// Whether the user says that what looks like a filler is real.
+    pub(super) fn denies_fillers(&self) -> bool {
+        self.missing
+            .iter()
+            .any(|filler| filler.eq_ignore_ascii_case("none"))
+    }
+}
+
+/// The number in `3`, or in `#3`, which is for when another column is called 3.
+pub fn column_number(text: &str) -> Option<usize> {
+    text.strip_prefix('#').unwrap_or(text).parse().ok()
+}
+
+fn span(text: &str) -> Option<(String, [f64; 2])> {
+    let mut parts = text.rsplitn(3, ':').map(str::trim);
+    let mut number = || parts.next()?.parse::<f64>().ok();
+    let (last, first) = (number()?, number()?);
+    (last - first)
+        .is_finite()
+        .then_some((parts.next()?.to_owned(), [first, last]))
+}
+
+/// The list that `axes=` or `extent=` would split into these names.
+pub fn join_names(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let quoted = |name: &str| match name.contains([',', '"']) {
+        true => format!("\"{}\"", name.replace('"', "\"\"")),
+        false => name.to_owned(),
+    };
+    names
+        .into_iter()
+        .map(|name| quoted(name.as_ref()))
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 /// Splits as a CSV row, so that a name with a comma in it can be quoted.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
 use super::Task;
-use strandline_core::domain::{Coordinate, Domain, DomainSpec, NamedPoint, Points};
+use strandline_core::domain::{Domain, DomainSpec, NamedPoint, Points};
 use strandline_core::level_set::Target;
 use strandline_core::model::{Layout, PriorData};
 use strandline_core::table::{self, Column, KnownAxis, Options, Values};
@@ -45,6 +45,7 @@ pub(super) fn read(folder: &Path) -> Result<Task> {
     let known = |(name, column): &(String, Column)| KnownAxis {
         name: name.clone(),
         is_category: matches!(column, Column::Labels(_)),
+        ..KnownAxis::default()
     };
     let known: Vec<KnownAxis> = measured.axes.iter().map(known).collect();
     let source = parse(folder, "source.csv", |bytes| read_table(bytes, &known))?;
@@ -97,15 +98,11 @@ fn read_table(bytes: &[u8], known: &[KnownAxis]) -> Result<Values> {
 }
 
 fn named_points(table: &Values) -> Vec<NamedPoint> {
-    let coordinate = |column: &Column, row: usize| match column {
-        Column::Numbers(numbers) => Coordinate::Number(numbers[row]),
-        Column::Labels(labels) => Coordinate::Label(labels[row].clone()),
-    };
     let point = |row: usize| {
         table
             .axes
             .iter()
-            .map(|(name, column)| (name.clone(), coordinate(column, row)))
+            .map(|(name, column)| (name.clone(), column.get(row)))
             .collect()
     };
     (0..table.values.len()).map(point).collect()

@@ -25,7 +25,7 @@ pub struct TableOptions {
     /// Only the rows with this value; may be repeated
     #[arg(long = "where", value_name = "COLUMN:VALUE")]
     filters: Vec<String>,
-    /// A filler that means no value; may be repeated
+    /// A filler that means no value, or none if what looks like one is real; may be repeated
     #[arg(long, value_name = "FILLER", allow_hyphen_values = true)]
     missing: Vec<String>,
     /// table, matrix or labelled
@@ -43,6 +43,12 @@ pub struct TableOptions {
     /// An encoding such as windows-1252
     #[arg(long)]
     encoding: Option<String>,
+    /// How measured_at is written: dmy, mdy, ymd, serial, or text to keep it as a note
+    #[arg(long, value_name = "ORDER")]
+    dates: Option<String>,
+    /// Where the first and last points of a prior or matrix lie, for each axis
+    #[arg(long, value_name = "AXIS:FIRST:LAST,...")]
+    extent: Option<String>,
 }
 
 impl TableOptions {
@@ -57,6 +63,8 @@ impl TableOptions {
             ("delimiter", self.delimiter),
             ("decimal", self.decimal),
             ("encoding", self.encoding),
+            ("dates", self.dates),
+            ("extent", self.extent),
         ]);
         let repeated = given([("where", self.filters), ("missing", self.missing)]);
         single.chain(repeated).collect()

@@ -7,8 +7,12 @@ impl Lab {
         text: &str,
         duplicates: Option<Duplicates>,
     ) -> Result<RowCounts, Refusal> {
-        let reports =
-            Reports::from_table(text.as_bytes(), self.campaign.domain(), &Options::default())?;
+        let reports = Reports::from_table(
+            text.as_bytes(),
+            self.campaign.domain(),
+            &Default::default(),
+            &Options::default(),
+        )?;
         let intent = Intent {
             duplicates,
             changed: None,

@@ -1,44 +1,29 @@
 //! Text with a comma, semicolon, tab, bar or spaces between its cells.
 
-use super::{Content, Delimiter, Format, decode, spaced, unknown_format};
-use crate::table::sheet::Sheet;
-use crate::table::{Options, TableError, limits};
+use super::spaced;
+use crate::table::cells::Content;
+use crate::table::cells::sheet::Sheet;
+use crate::table::error::TableError;
+use crate::table::limits;
+use crate::table::options::{Delimiter, Options};
 
-pub(super) struct Delimited;
-
-impl Format for Delimited {
-    fn recognises(&self, bytes: &[u8]) -> bool {
-        !bytes.starts_with(b"%PDF")
+pub fn read(text: &str, options: &Options) -> Result<Content, TableError> {
+    let declared = declared_delimiter(text);
+    let delimiter = options
+        .delimiter
+        .or(declared)
+        .unwrap_or_else(|| Delimiter::of(text));
+    // The line end stays, so that rows keep their numbers.
+    let body = text
+        .find('\n')
+        .filter(|_| declared.is_some())
+        .map_or(text, |end| &text[end..]);
+    let mut sheet = Sheet::new("", Some(delimiter), options);
+    match delimiter {
+        Delimiter::Spaces => spaced::fill(&mut sheet, body, 0)?,
+        _ => fill(&mut sheet, body, delimiter)?,
     }
-
-    fn read(&self, bytes: &[u8], options: &Options) -> Result<Content, TableError> {
-        let text = decode(bytes, options);
-        // Old DOS programs end a file with Ctrl-Z, and some loggers pad it with zeros.
-        let text = text.trim_end_matches(['\u{1a}', '\0']);
-        if text.contains('\0') {
-            return Err(unknown_format());
-        }
-        if text.trim().is_empty() {
-            return Err(TableError::unreadable("the file is empty"));
-        }
-        let text = text.replace("\r\n", "\n").replace('\r', "\n") + "\n";
-        let declared = declared_delimiter(&text);
-        let delimiter = options
-            .delimiter
-            .or(declared)
-            .unwrap_or_else(|| Delimiter::of(&text));
-        // The line end stays, so that rows keep their numbers.
-        let body = text
-            .find('\n')
-            .filter(|_| declared.is_some())
-            .map_or(&*text, |end| &text[end..]);
-        let mut sheet = Sheet::new("", Some(delimiter), options);
-        match delimiter {
-            Delimiter::Spaces => spaced::fill(&mut sheet, body)?,
-            _ => fill(&mut sheet, body, delimiter)?,
-        }
-        Ok(Content::Sheets(vec![sheet]))
-    }
+    Ok(Content::Sheets(vec![sheet]))
 }
 
 /// Excel's `sep=;` on the first line.
@@ -110,7 +95,7 @@ mod tests {
     use proptest::sample::select;
 
     use crate::table::formats::laws;
-    use crate::table::tests::refusal;
+    use crate::table::tests::{options, refusal};
 
     #[test]
     fn delimited_text_obeys_the_format_laws() {
@@ -140,7 +125,7 @@ mod tests {
     }
 
     #[test]
-    fn any_jumble_of_cells_gives_a_result_or_an_error() {
+    fn any_jumble_of_cells_gives_a_result_or_choices_that_work() {
         let cells = select(vec![
             "",
             "1",
@@ -180,6 +165,7 @@ mod tests {
         let law = |(rows, between, query): (Vec<Vec<&str>>, &str, &str)| {
             let file: String = rows.iter().map(|row| row.join(between) + "\n").collect();
             laws::check_any_bytes(file.as_bytes(), query);
+            laws::check_choices(file.as_bytes(), &[], &options(query));
             Ok(())
         };
         laws::runner(3000)

@@ -1,52 +1,13 @@
 //! Which character parts the cells of a text file.
 
-use crate::table::number;
+use crate::table::cells::number;
+use crate::table::options::Delimiter;
 
 /// Lines looked at from each end of a file, and bytes from each of those lines.
 const SAMPLE: usize = 500;
 const LINE_SAMPLE: usize = 2000;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(in crate::table) enum Delimiter {
-    Tab,
-    Semicolon,
-    Bar,
-    Comma,
-    /// Any run of spaces and tabs.
-    Spaces,
-}
-
 impl Delimiter {
-    /// Commas and spaces come last, since they also occur inside numbers and names.
-    const BY_PRECEDENCE: [Self; 5] = [
-        Self::Tab,
-        Self::Semicolon,
-        Self::Bar,
-        Self::Comma,
-        Self::Spaces,
-    ];
-
-    pub fn named(name: &str) -> Option<Self> {
-        match name {
-            "tab" | "\t" => Some(Self::Tab),
-            "semicolon" | ";" => Some(Self::Semicolon),
-            "bar" | "|" => Some(Self::Bar),
-            "comma" | "," => Some(Self::Comma),
-            "spaces" | "space" | " " => Some(Self::Spaces),
-            _ => None,
-        }
-    }
-
-    pub(super) fn byte(self) -> u8 {
-        match self {
-            Self::Tab => b'\t',
-            Self::Semicolon => b';',
-            Self::Bar => b'|',
-            Self::Comma => b',',
-            Self::Spaces => b' ',
-        }
-    }
-
     /// The first delimiter that frees about as many numbers as any other does.
     pub(super) fn of(text: &str) -> Self {
         let sample: Vec<&str> = (text
@@ -56,7 +17,7 @@ impl Delimiter {
         .map(|line| line[..line.floor_char_boundary(LINE_SAMPLE)].trim_matches(' '))
         .filter(|line| !line.starts_with('#'))
         .collect();
-        let freed = Self::BY_PRECEDENCE.map(|delimiter| {
+        let freed = Self::BY_PRECEDENCE.map(|(delimiter, ..)| {
             sample
                 .iter()
                 .map(|line| delimiter.numbers_freed(line))
@@ -82,7 +43,7 @@ impl Delimiter {
                     .find(is_common)
                     .unwrap_or(Self::Comma)
             },
-            |(delimiter, _)| delimiter,
+            |((delimiter, ..), _)| delimiter,
         )
     }
 

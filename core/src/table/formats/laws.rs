@@ -6,7 +6,7 @@ use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::table::tests::{listing, options, read};
-use crate::table::{KnownAxis, read_readings, read_sites, read_values};
+use crate::table::{Choice, KnownAxis, Options, read_readings, read_sites, read_values};
 
 /// Writes a matrix so that it is read with the coordinates `row, column` from 0. NaN is a missing cell.
 pub(super) type Writer = fn(&[Vec<f64>]) -> Vec<u8>;
@@ -50,7 +50,7 @@ fn numbers_come_back_bit_for_bit(write: Writer, query: &str) {
     };
     let law = |matrix: Vec<Vec<f64>>| {
         prop_assert_eq!(
-            bits(&read(write(&matrix), query).values),
+            bits(&read(write(&matrix), &format!("{query}&missing=none")).values),
             bits(&matrix.concat())
         );
         Ok(())
@@ -79,11 +79,37 @@ fn damage_never_causes_a_panic(write: Writer) {
         .unwrap();
 }
 
+/// Taking any offered choice, and then the first of each further question, ends in a result.
+pub(super) fn check_choices(file: &[u8], known: &[KnownAxis], options: &Options) {
+    let Err(error) = read_values(file, known, options) else {
+        return;
+    };
+    for first in error.choices() {
+        let (mut options, mut next) = (options.clone(), Some(first.clone()));
+        for _ in 0..50 {
+            let Some(choice) = next else { break };
+            options.set(choice.parameter, &choice.value).unwrap();
+            next = read_values(file, known, &options).err().map(|error| {
+                let is_new = |next: &&Choice| next.parameter != first.parameter;
+                let next = error
+                    .choices()
+                    .iter()
+                    .find(is_new)
+                    .or(error.choices().first());
+                next.unwrap_or_else(|| panic!("{first:?} ends in: {error}"))
+                    .clone()
+            });
+        }
+        assert_eq!(next, None, "{first:?} goes round in a circle");
+    }
+}
+
 /// Any bytes give an error or a result that holds together.
 pub(super) fn check_any_bytes(file: &[u8], query: &str) {
     let axes = [("x", false), ("y", true)].map(|(name, is_category)| KnownAxis {
         name: name.to_owned(),
         is_category,
+        ..KnownAxis::default()
     });
     let options = options(query);
     for known in [&axes[..0], &axes] {
@@ -105,7 +131,7 @@ pub(super) fn check_any_bytes(file: &[u8], query: &str) {
             );
         }
     }
-    for reading in read_readings(file, &axes, &options).unwrap_or_default() {
+    for reading in read_readings(file, &axes, &[], &options).unwrap_or_default() {
         assert!(reading.value.is_none() || reading.suggestion.is_some() || reading.point.is_some());
     }
 }

@@ -2,61 +2,61 @@
 
 use npyz::{DType, Deserialize, NpyFile, Order, TypeChar};
 
-use super::{Content, Format};
-use crate::table::grid::{Grid, indices};
-use crate::table::layout::{could_be_points, matrix_or_table};
-use crate::table::number;
-use crate::table::options::Layout;
-use crate::table::sheet::Sheet;
-use crate::table::{Options, TableError, limits};
+use crate::table::cells::grid::{Grid, could_be_points, matrix_or_table};
+use crate::table::cells::sheet::Sheet;
+use crate::table::cells::{Content, number};
+use crate::table::error::TableError;
+use crate::table::limits;
+use crate::table::options::{Layout, Options};
 
 /// NumPy's own limit.
 const MAX_HEADER: usize = 10_000;
 
-pub(super) struct Npy;
+pub fn read(bytes: &[u8], options: &Options) -> Option<Result<Content, TableError>> {
+    bytes
+        .starts_with(b"\x93NUMPY")
+        .then(|| read_array(bytes, options))
+}
 
-impl Format for Npy {
-    fn recognises(&self, bytes: &[u8]) -> bool {
-        bytes.starts_with(b"\x93NUMPY")
+fn read_array(bytes: &[u8], options: &Options) -> Result<Content, TableError> {
+    check_header(bytes)?;
+    let file = NpyFile::new(bytes).map_err(damaged)?;
+    let shape: Vec<usize> = file
+        .shape()
+        .iter()
+        .map(|&length| usize::try_from(length).unwrap_or(usize::MAX))
+        .collect();
+    let count = shape
+        .iter()
+        .fold(1, |count: usize, &length| count.saturating_mul(length));
+    if shape.is_empty() || count == 0 {
+        return Err(TableError::invalid(
+            "the npy array is empty, or a single number",
+        ));
     }
-
-    fn read(&self, bytes: &[u8], options: &Options) -> Result<Content, TableError> {
-        check_header(bytes)?;
-        let file = NpyFile::new(bytes).map_err(damaged)?;
-        let shape: Vec<usize> = file
-            .shape()
-            .iter()
-            .map(|&length| usize::try_from(length).unwrap_or(usize::MAX))
-            .collect();
-        let count = shape
-            .iter()
-            .fold(1, |count: usize, &length| count.saturating_mul(length));
-        if shape.is_empty() || count == 0 {
-            return Err(TableError::invalid(
-                "the npy array is empty, or a single number",
-            ));
+    limits::AXES.check(shape.len())?;
+    let as_sheet =
+        options.picks_columns() || matches!(options.layout, Some(Layout::Table | Layout::Labelled));
+    match shape[..] {
+        [rows, columns] if as_sheet => {
+            limits::VALUES.check(rows)?;
+            limits::CELLS.check(count)?;
+            Ok(Content::Sheets(vec![sheet(
+                &numbers(file, &shape)?,
+                columns,
+                options,
+            )?]))
         }
-        limits::AXES.check(shape.len())?;
-        let as_sheet = options.picks_columns()
-            || matches!(options.layout, Some(Layout::Table | Layout::Labelled));
-        match shape[..] {
-            [rows, columns] if as_sheet => {
-                limits::VALUES.check(rows)?;
-                limits::CELLS.check(count)?;
-                Ok(Content::Sheets(vec![sheet(
-                    &numbers(file, &shape)?,
-                    columns,
-                    options,
-                )?]))
-            }
-            [rows, columns] if options.layout.is_none() && could_be_points(rows, columns) => {
-                limits::VALUES.check(rows)?;
-                Err(matrix_or_table(rows, columns))
-            }
-            _ => {
-                limits::VALUES.check(count)?;
-                grid(file, &shape, options).map(Content::Grid)
-            }
+        [rows, columns] if options.layout.is_none() && could_be_points(rows, columns) => {
+            limits::VALUES.check(rows)?;
+            Err(matrix_or_table(rows, columns))
+        }
+        _ => {
+            limits::VALUES.check(count)?;
+            let cells = numbers(file, &shape)?
+                .into_iter()
+                .map(|value| (value, None));
+            Ok(Content::Grid(Grid::indexed(&shape, cells.collect())))
         }
     }
 }
@@ -138,38 +138,6 @@ fn numbers(file: NpyFile<&[u8]>, shape: &[usize]) -> Result<Vec<f64>, TableError
         .collect())
 }
 
-fn grid(file: NpyFile<&[u8]>, shape: &[usize], options: &Options) -> Result<Grid, TableError> {
-    let is_single = file.dtype().num_bytes() == Some(4);
-    let filler = |text: &String| number::either(text).or_else(|| text.parse().ok());
-    let fillers: Vec<f64> = options.missing.iter().filter_map(filler).collect();
-    let mut values = numbers(file, shape)?;
-    for value in &mut values {
-        if fillers
-            .iter()
-            .any(|&filler| *value == filler || is_single && *value == f64::from(filler as f32))
-        {
-            *value = f64::NAN;
-        } else if value.is_infinite() {
-            return Err(TableError::invalid(format!(
-                "the array holds {value}. If that means no value, say so with missing={value}"
-            )));
-        }
-    }
-    let name = |axis: usize| match shape.len() {
-        1 => "index".to_owned(),
-        2 => ["row", "column"][axis].to_owned(),
-        _ => format!("axis_{axis}"),
-    };
-    Ok(Grid {
-        axes: shape
-            .iter()
-            .enumerate()
-            .map(|(axis, &length)| (name(axis), indices(length)))
-            .collect(),
-        values,
-    })
-}
-
 fn sheet(numbers: &[f64], columns: usize, options: &Options) -> Result<Sheet, TableError> {
     let mut sheet = Sheet::new("", None, options);
     for (index, row) in numbers.chunks(columns).enumerate() {
@@ -234,6 +202,14 @@ mod tests {
             [0.1_f32, 2.5].into_iter().flat_map(f32::to_le_bytes),
         );
         assert_eq!(listing(&read(file, "missing=0.1")), "1=2.5");
+        let points = [1.0, -0.1, 2.0, f32::MIN, 3.0, 5.0]
+            .into_iter()
+            .flat_map(f32::to_le_bytes);
+        let file = npy("<f4", false, "3, 2", points);
+        assert_eq!(
+            listing(&read(file, "layout=table&missing=-0.1&missing=-3.4e38")),
+            "3=5"
+        );
     }
 
     #[test]

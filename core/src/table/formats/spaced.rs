@@ -1,14 +1,16 @@
 //! Splits text whose cells are parted by runs of spaces, where a name may hold spaces too.
 
-use crate::table::number::Kind;
-use crate::table::sheet::Sheet;
-use crate::table::{TableError, limits};
+use crate::table::cells::number::Kind;
+use crate::table::cells::sheet::Sheet;
+use crate::table::error::TableError;
+use crate::table::limits;
 
 /// How far below a header its first row of numbers may lie.
 const HEADER_REACH: usize = 4;
 
-pub(super) fn fill(sheet: &mut Sheet, text: &str) -> Result<(), TableError> {
-    let mut lines = text.lines().enumerate();
+/// Adds the lines that follow the first `skipped`.
+pub fn fill(sheet: &mut Sheet, text: &str, skipped: usize) -> Result<(), TableError> {
+    let mut lines = text.lines().enumerate().skip(skipped);
     while let Some((index, line)) = lines.next() {
         let mut cells = split(line);
         if !cells.is_empty() && !is_data(&cells) {

@@ -4,31 +4,49 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible};
 
-use super::{Content, Format};
-use crate::table::sheet::Sheet;
-use crate::table::{Choice, Options, TableError, limits, number, same_name};
+use crate::table::cells::names::same_name;
+use crate::table::cells::sheet::Sheet;
+use crate::table::cells::{Content, number};
+use crate::table::error::{Choice, TableError};
+use crate::table::limits;
+use crate::table::options::Options;
 
 type Workbook<'a> = calamine::Xlsx<Cursor<&'a [u8]>>;
 
-pub(super) struct Xlsx;
+pub fn read(bytes: &[u8], options: &Options) -> Option<Result<Content, TableError>> {
+    bytes
+        .starts_with(b"PK\x03\x04")
+        .then(|| read_workbook(bytes, options))
+}
 
-impl Format for Xlsx {
-    fn recognises(&self, bytes: &[u8]) -> bool {
-        bytes.starts_with(b"PK\x03\x04")
+fn read_workbook(bytes: &[u8], options: &Options) -> Result<Content, TableError> {
+    check_unpacked_size(bytes)?;
+    let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(damaged)?;
+    let mut sheets: Vec<Sheet> = Vec::new();
+    let (is_stale, mut visited) = (awaits_calculation(bytes), 0);
+    for name in wanted_sheets(&workbook, options)? {
+        sheets.push(read_sheet(
+            &mut workbook,
+            &name,
+            options,
+            is_stale,
+            &mut visited,
+        )?);
+        limits::CELLS.check(sheets.iter().map(Sheet::cell_count).sum())?;
+        limits::TEXT.check(sheets.iter().map(Sheet::text_length).sum())?;
     }
+    Ok(Content::Sheets(sheets))
+}
 
-    fn read(&self, bytes: &[u8], options: &Options) -> Result<Content, TableError> {
-        check_unpacked_size(bytes)?;
-        let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(damaged)?;
-        let mut sheets: Vec<Sheet> = Vec::new();
-        let mut visited = 0;
-        for name in wanted_sheets(&workbook, options)? {
-            sheets.push(read_sheet(&mut workbook, &name, options, &mut visited)?);
-            limits::CELLS.check(sheets.iter().map(Sheet::cell_count).sum())?;
-            limits::TEXT.check(sheets.iter().map(Sheet::text_length).sum())?;
-        }
-        Ok(Content::Sheets(sheets))
-    }
+/// Libraries that write formulas store 0 as each result, and ask for a calculation on opening.
+fn awaits_calculation(bytes: &[u8]) -> bool {
+    let settings = zip::ZipArchive::new(Cursor::new(bytes))
+        .ok()
+        .and_then(|mut archive| io::read_to_string(archive.by_name("xl/workbook.xml").ok()?).ok());
+    let flag = settings
+        .as_deref()
+        .and_then(|xml| xml.split_once("fullCalcOnLoad=")?.1.get(1..));
+    flag.is_some_and(|flag| flag.starts_with(['1', 't']))
 }
 
 fn damaged(cause: impl std::fmt::Display) -> TableError {
@@ -37,8 +55,8 @@ fn damaged(cause: impl std::fmt::Display) -> TableError {
     ))
 }
 
-/// Adds up the sizes that the archive declares, then holds each part to its word.
-fn check_unpacked_size(bytes: &[u8]) -> Result<(), TableError> {
+/// The sizes that the archive declares: of all its parts, and of those that are held in memory.
+pub fn declared_sizes(bytes: &[u8]) -> Result<(usize, usize), TableError> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let (mut total, mut strings) = (0_usize, 0_usize);
     for index in 0..archive.len() {
@@ -53,6 +71,13 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), TableError> {
             strings = strings.saturating_add(size);
         }
     }
+    Ok((total, strings))
+}
+
+/// Limits the declared sizes, then holds each part to its word.
+fn check_unpacked_size(bytes: &[u8]) -> Result<(), TableError> {
+    let (total, strings) = declared_sizes(bytes)?;
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     limits::UNPACKED.check(total)?;
     limits::UNPACKED_STRINGS.check(strings)?;
     for index in 0..archive.len() {
@@ -87,7 +112,11 @@ fn wanted_sheets(workbook: &Workbook, options: &Options) -> Result<Vec<String>, 
         .or_else(by_number)
         .ok_or_else(|| {
             let choices = sheets.iter().zip(1..).map(|(sheet, number)| {
-                Choice::new("sheet", &sheet.name, format!("sheet {number}"))
+                Choice::new(
+                    "sheet",
+                    &sheet.name,
+                    format!("Sheet {number}, {}", sheet.name),
+                )
             });
             TableError::invalid(format!("the workbook has no sheet \"{wanted}\"")).offering(choices)
         })?;
@@ -99,22 +128,28 @@ fn read_sheet(
     workbook: &mut Workbook,
     name: &str,
     options: &Options,
+    is_stale: bool,
     visited: &mut usize,
 ) -> Result<Sheet, TableError> {
     let mut sheet = Sheet::new(name, None, options);
     let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
     let (mut row_number, mut cells) = (0, Vec::<String>::new());
     let mut text_length = 0;
-    while let Some(cell) = reader.next_cell().map_err(damaged)? {
+    while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
         *visited += 1;
         limits::CELLS.check(*visited)?;
-        let text = text_of(cell.get_value());
+        let has_no_result =
+            cell.value == DataRef::Empty || is_stale && cell.value == DataRef::Float(0.0);
+        let text = match cell.formula {
+            Some(_) if has_no_result => number::UNCALCULATED.to_owned(),
+            _ => text_of(&cell.value),
+        };
         if text.is_empty() {
             continue;
         }
         text_length += text.len();
         limits::TEXT.check(text_length)?;
-        let (row, column) = cell.get_position();
+        let (row, column) = cell.pos;
         let (row, column) = (row as usize + 1, column as usize);
         if (row, column) < (row_number, cells.len()) {
             return Err(damaged("its cells are out of order"));
@@ -144,6 +179,15 @@ fn text_of(cell: &DataRef) -> String {
             text.clone()
         }
         DataRef::Error(error) => error.to_string(),
+        DataRef::DateTime(time) if time.is_duration() || time.as_f64() < 1.0 => {
+            let seconds = (time.as_f64() * 86_400.0).round() as i64;
+            format!(
+                "{}:{:02}:{:02}",
+                seconds / 3600,
+                seconds / 60 % 60,
+                seconds % 60
+            )
+        }
         DataRef::DateTime(time) => {
             let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
             format!("{year:04}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}")
@@ -189,7 +233,7 @@ mod tests {
         );
         add(
             "xl/workbook.xml",
-            format!("<workbook><sheets>{list}</sheets></workbook>"),
+            format!(r#"<workbook><sheets>{list}</sheets><calcPr fullCalcOnLoad="1"/></workbook>"#),
         );
         add(
             "xl/_rels/workbook.xml.rels",
@@ -202,6 +246,7 @@ mod tests {
         let cell = |text: &str| match text.parse::<f64>() {
             Ok(number) if number.is_nan() => r#"<c t="e"><v>#N/A</v></c>"#.to_owned(),
             Ok(_) => format!("<c><v>{text}</v></c>"),
+            Err(_) if text.starts_with("<c") => text.to_owned(),
             Err(_) => format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#),
         };
         csv.lines()
@@ -236,6 +281,30 @@ mod tests {
         assert_eq!(offered(&refusal(&file, "")), "sheet=first sheet=second");
         assert_eq!(listing(&read(&file, "sheet=SECOND")), "5=6 7=8");
         assert_eq!(listing(&read(&file, "sheet=2")), "1=2 3=4");
+    }
+
+    #[test]
+    fn a_formula_that_was_never_calculated_is_no_value() {
+        let file = |result: &str| {
+            workbook(&[(
+                "map",
+                rows(&format!("x,v,w\n1,2,5\n3,<c><f>2*4</f>{result}</c>,6")),
+            )])
+        };
+        for result in ["<v>0</v>", "<v></v>", ""] {
+            let error = refusal(file(result), "axes=x&value=v");
+            assert!(
+                error
+                    .to_string()
+                    .starts_with("row 3, column 2: its formula was never"),
+                "{error}"
+            );
+            assert_eq!(listing(&read(file(result), "axes=x&value=w")), "1=5 3=6");
+        }
+        assert_eq!(
+            listing(&read(file("<v>8</v>"), "axes=x&value=v")),
+            "1=2 3=8"
+        );
     }
 
     #[test]

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::table::error::{excerpt, span};
-use crate::table::number::{self, Kind};
-use crate::table::sheet::{Row, Sheet};
+use crate::table::cells::number::{self, Kind, span};
+use crate::table::cells::sheet::{Row, Sheet};
+use crate::table::error::excerpt;
 
 const STATISTICS: [&str; 30] = [
     "mean",
@@ -42,7 +42,7 @@ const STATISTICS: [&str; 30] = [
 const MAX_SUMMARY_ROWS: usize = 16;
 
 #[derive(Clone)]
-pub(in crate::table) struct Block<'a> {
+pub struct Block<'a> {
     pub sheet: &'a Sheet,
     pub header: Option<Row<'a>>,
     /// Positions in the sheet, with any comments that lie among the rows.

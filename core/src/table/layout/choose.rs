@@ -1,16 +1,16 @@
 //! Chooses among a file's sheets and blocks, or lists them for the user to choose.
 
-use super::{Block, finder, matrix};
-use crate::table::error::{MAX_CHOICES, excerpt};
-use crate::table::options::{BlockChoice, Header};
-use crate::table::sheet::{Row, Sheet};
-use crate::table::{Choice, Options, TableError};
+use super::block::Block;
+use super::{finder, matrix};
+use crate::table::cells::sheet::{Row, Sheet};
+use crate::table::error::{Choice, MAX_CHOICES, TableError, excerpt};
+use crate::table::options::{BlockChoice, Delimiter, Header, Options};
 
 /// How far above a block its title is looked for.
 const TITLE_REACH: usize = 40;
 
 /// The blocks of numbers to read: one, unless `block=all`.
-pub(in crate::table) fn choose_blocks<'a>(
+pub fn choose_blocks<'a>(
     sheets: &'a [Sheet],
     options: &Options,
 ) -> Result<Vec<Block<'a>>, TableError> {
@@ -29,7 +29,7 @@ pub(in crate::table) fn choose_blocks<'a>(
 }
 
 /// As [`choose_blocks`], for a table whose header can be told by its names. `None` if no row is such a header.
-pub(in crate::table) fn choose_blocks_under<'a>(
+pub fn choose_blocks_under<'a>(
     sheets: &'a [Sheet],
     options: &Options,
     is_header: impl Fn(Row) -> bool,
@@ -51,9 +51,17 @@ fn choose<'a>(blocks: Vec<Block<'a>>, options: &Options) -> Result<Vec<Block<'a>
         .chunk_by(|left, right| std::ptr::eq(left.sheet, right.sheet))
         .collect();
     if by_sheet.len() > 1 {
-        let choices = by_sheet
-            .iter()
-            .map(|blocks| Choice::new("sheet", &blocks[0].sheet.name, blocks[0].describe()));
+        let choices = by_sheet.iter().map(|blocks| {
+            Choice::new(
+                "sheet",
+                &blocks[0].sheet.name,
+                format!(
+                    "Sheet \"{}\", {}",
+                    blocks[0].sheet.name,
+                    blocks[0].describe()
+                ),
+            )
+        });
         return Err(
             TableError::invalid(format!("{} sheets hold numbers", by_sheet.len()))
                 .offering(choices),
@@ -62,9 +70,8 @@ fn choose<'a>(blocks: Vec<Block<'a>>, options: &Options) -> Result<Vec<Block<'a>
     let count = blocks.len();
     let problem = match options.block {
         _ if count == 0 => {
-            return Err(TableError::invalid(
-                "the file holds no rows of numbers. If it should, say how they are written with delimiter= or header=",
-            ));
+            return Err(TableError::invalid("the file holds no rows of numbers")
+                .offering(Delimiter::choices()));
         }
         Some(BlockChoice::All) => return Ok(blocks),
         Some(BlockChoice::Number(number)) if number <= count => {
@@ -81,8 +88,8 @@ fn choose<'a>(blocks: Vec<Block<'a>>, options: &Options) -> Result<Vec<Block<'a>
         .zip(1..)
         .map(|((block, title), number)| Choice::new("block", number, title + &block.describe()));
     let others = [
-        Choice::new("block", "last", format!("block {count}")),
-        Choice::new("block", "all", "every block together"),
+        Choice::new("block", "last", "The last block"),
+        Choice::new("block", "all", "Every block together"),
     ];
     Err(TableError::invalid(problem).offering(each.chain(others)))
 }

@@ -2,9 +2,11 @@
 
 use super::block::{Block, is_summary};
 use super::{header, plate};
-use crate::table::number::Kind;
-use crate::table::sheet::{Row, Sheet};
-use crate::table::{TableError, limits};
+use crate::table::cells::number::Kind;
+use crate::table::cells::sheet::{Row, Sheet};
+use crate::table::cells::well;
+use crate::table::error::TableError;
+use crate::table::limits;
 
 /// Every run of rows with numbers, settings such as `Slot, 1` included.
 pub(super) fn runs(sheet: &Sheet, with_headers: bool) -> Result<Vec<Block<'_>>, TableError> {
@@ -69,6 +71,12 @@ fn end_of_run(header: Option<Row>, first: Option<Row>) -> usize {
             }
             continue;
         }
+        // A plate of labels has no numbers to end it by.
+        if header.is_some_and(Row::has_numbers)
+            && row.next().is_some_and(|next| plate::is_header(row, next))
+        {
+            break;
+        }
         if !model.has_numbers() || is_summary(model) && !after_gap {
             model = row;
         } else if !is_summary(row) && !(Run { header, model }).continues_with(row, after_gap) {
@@ -109,7 +117,7 @@ impl Run<'_> {
             (true, _) if header.is_some() => row.width() <= width + 1 || !is_named,
             (true, _) => {
                 is_as_wide && (row.is_labelled() || width > 2)
-                    || plate::row_index(model.text(model.lead())).is_some()
+                    || well::row_index(model.text(model.lead())).is_some()
             }
         }
     }

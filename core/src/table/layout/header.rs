@@ -1,9 +1,9 @@
 //! Tells a header from a title, a row of units and a row of data.
 
-use super::plate;
-use crate::table::formats::Delimiter;
-use crate::table::number::{self, Kind};
-use crate::table::sheet::{Row, Sheet};
+use super::{numbering, plate};
+use crate::table::cells::number::{self, Kind};
+use crate::table::cells::sheet::{Row, Sheet};
+use crate::table::options::Delimiter;
 
 /// The header of the block whose first row with a number is `first`, and where its rows begin.
 /// Rows before `floor` belong to another block.
@@ -50,7 +50,12 @@ fn names_in<'a>(
             _ => first.numbers().all(|(index, _)| index < row.width()),
         };
         let is_setting = row.text(row.lead()).ends_with([':', '=']) && row.count(Kind::Text) == 2;
-        spans && !is_setting && !row.has_numbers() && 2 * named >= first.count(Kind::Number)
+        // R writes nothing above its row names.
+        let lacks_corner = row.width() + 1 == first.width() && numbering::along(*row).is_some();
+        (spans || lacks_corner)
+            && !is_setting
+            && !row.has_numbers()
+            && 2 * named >= first.count(Kind::Number)
     };
     let header = far.filter(|far| {
         (is_units(near) || repeats(near) && !repeats(*far) && far.count(Kind::Empty) == 0)

@@ -1,44 +1,59 @@
 //! Matrices, with or without their coordinates along the top and side.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use super::Block;
-use crate::table::decimal::NumberReader;
-use crate::table::frame::label;
-use crate::table::grid::{Grid, indices};
-use crate::table::number::Kind;
-use crate::table::options::Layout;
-use crate::table::sheet::Row;
-use crate::table::{Column, Options, TableError, limits};
+use super::block::Block;
+use super::decimal::NumberReader;
+use super::numbering;
+use crate::table::cells::column::Column;
+use crate::table::cells::grid::{self, Datum, GAP, Grid, GridAxis, Source};
+use crate::table::cells::number::Kind;
+use crate::table::cells::sheet::Row;
+use crate::table::error::TableError;
+use crate::table::limits;
+use crate::table::options::{Delimiter, Layout, Options};
 
 /// Every cell is a value, and its indices from 0 are its coordinates.
 pub(super) fn plain(block: &Block, options: &Options) -> Result<Grid, TableError> {
     let (columns, numbers) = (block.columns(), NumberReader::new(block, options));
     limits::VALUES.check(block.rows().count().saturating_mul(columns.len()))?;
+    let mut cells = Vec::new();
+    if let Some(shape) = unwrapped_shape(block) {
+        for row in block.rows() {
+            read_row(row, 0..row.width(), &numbers, &mut cells)?;
+        }
+        return Ok(Grid::indexed(&shape, cells));
+    }
     // Where cells are left empty, an empty row is a row of them. Elsewhere it is only spacing.
     let has_holes = block
         .rows()
         .any(|row| row.width() - row.count(Kind::Empty) < columns.len());
-    let mut values = Vec::new();
     for row in block.rows() {
-        let empty_rows = if has_holes && !values.is_empty() {
+        let empty_rows = if has_holes && !cells.is_empty() {
             row.gap()
         } else {
             0
         };
-        limits::VALUES.check(values.len() + (empty_rows + 1) * columns.len())?;
-        values.resize(values.len() + empty_rows * columns.len(), f64::NAN);
-        read_row(row, columns.clone(), &numbers, &mut values)?;
+        limits::VALUES.check(cells.len() + (empty_rows + 1) * columns.len())?;
+        cells.resize(cells.len() + empty_rows * columns.len(), GAP);
+        read_row(row, columns.clone(), &numbers, &mut cells)?;
     }
-    let rows = indices(values.len() / columns.len().max(1));
-    let axes = match columns.len() {
-        1 => vec![("index".to_owned(), rows)],
-        count => vec![
-            ("row".to_owned(), rows),
-            ("column".to_owned(), indices(count)),
-        ],
-    };
-    Ok(Grid { axes, values })
+    let shape = [cells.len() / columns.len().max(1), columns.len()];
+    Ok(Grid::indexed(
+        &shape[..if columns.len() == 1 { 1 } else { 2 }],
+        cells,
+    ))
+}
+
+/// The rows and columns of a bare matrix whose every row is wrapped alike: full lines, then a short one.
+pub(super) fn unwrapped_shape(block: &Block) -> Option<[usize; 2]> {
+    let is_bare = block.header.is_none() && block.sheet.delimiter == Some(Delimiter::Spaces);
+    let widths: Vec<usize> = block.rows().filter(|_| is_bare).map(Row::width).collect();
+    let last = widths.iter().position(|&width| width != widths[0])?;
+    let (first, rows) = (&widths[..=last], widths.chunks(last + 1));
+    (widths[last] < widths[0] && rows.len() > 2 && rows.clone().all(|row| row == first))
+        .then(|| [rows.len(), first.iter().sum()])
 }
 
 /// The first row and first column are coordinates. A corner such as `y\x` names them.
@@ -53,18 +68,7 @@ pub(super) fn labelled(block: &Block, options: &Options) -> Result<Grid, TableEr
         top.ok_or_else(|| TableError::invalid("a labelled matrix needs two columns or more"))?;
     let (corner, inner) = (columns.start, columns.start + 1..columns.end);
     limits::VALUES.check(rows.clone().count() * inner.len())?;
-    let lacks_corner = top.is_shorter_than(columns.end) && top.kind(corner) == Kind::Number;
-    let across = levels(
-        inner
-            .clone()
-            .map(|index| (top, index - usize::from(lacks_corner))),
-        &numbers,
-    )?;
-    let down = levels(rows.clone().map(|row| (row, corner)), &numbers)?;
-    let mut values = Vec::new();
-    for row in rows {
-        read_row(row, inner.clone(), &numbers, &mut values)?;
-    }
+    let numbered = numbering::along(top).filter(|numbers| numbers.len() == inner.len());
     let names = top
         .text(corner)
         .split_once('\\')
@@ -72,54 +76,82 @@ pub(super) fn labelled(block: &Block, options: &Options) -> Result<Grid, TableEr
     let names =
         names.filter(|(down, across)| !down.is_empty() && !across.is_empty() && down != across);
     let (down_name, across_name) = names.unwrap_or(("row", "column"));
+
+    let side = rows.clone().map(|row| row.text(corner));
+    let mut down = match numbered.as_ref().and_then(|_| numbering::numbers(side)) {
+        Some(levels) => GridAxis::numbers(down_name, Source::Coordinates, levels),
+        None => axis(down_name, rows.clone().map(|row| (row, corner)), &numbers)?,
+    };
+    // pandas counts from 0, and R from 1 with a prefix. Bare numbers from 1 are someone's coordinates.
+    let starts = if numbered.is_some() { 0..2 } else { 0..1 };
+    let shift = usize::from(top.is_shorter_than(columns.end) && top.kind(corner) == Kind::Number);
+    let mut across = match numbered {
+        Some(levels) => GridAxis::numbers(across_name, Source::Coordinates, levels),
+        None => axis(
+            across_name,
+            inner.clone().map(|index| (top, index - shift)),
+            &numbers,
+        )?,
+    };
+    let only_counts = |axis: &GridAxis| matches!(&axis.levels, Column::Numbers(levels) if starts.clone().any(|start| numbering::counts_from(start, levels.iter().copied().map(Some))));
+    if names.is_none() && only_counts(&down) && only_counts(&across) {
+        (down.source, across.source) = (Source::Indices, Source::Indices);
+    }
+    let mut cells = Vec::new();
+    for row in rows {
+        read_row(row, inner.clone(), &numbers, &mut cells)?;
+    }
     Ok(Grid {
-        axes: vec![
-            (down_name.to_owned(), down),
-            (across_name.to_owned(), across),
-        ],
-        values,
+        axes: vec![down, across],
+        cells,
     })
 }
 
-fn levels<'a>(
+fn axis<'a>(
+    name: &str,
     cells: impl Iterator<Item = (Row<'a>, usize)> + Clone,
     numbers: &NumberReader,
-) -> Result<Column, TableError> {
-    let mut seen = std::collections::HashSet::new();
+) -> Result<GridAxis, TableError> {
+    let mut seen = HashSet::new();
     if let Some((row, index)) = cells
         .clone()
         .find(|&(row, index)| row.text(index).is_empty() || !seen.insert(row.text(index)))
     {
-        let message = "the labels of a matrix must be filled in and differ. If this is none, say so with layout=table or layout=matrix";
-        return Err(TableError::invalid(message).in_cell(row.number(), index));
+        return Err(row
+            .fault(index, "the labels of a matrix must be filled in and differ")
+            .offering(grid::layouts()));
     }
-    if cells
+    let levels = if cells
         .clone()
         .all(|(row, index)| row.kind(index) != Kind::Number)
     {
-        return cells
-            .map(|(row, index)| label(row, index))
-            .collect::<Result<_, _>>()
-            .map(Column::Labels);
-    }
-    let number = |(row, index)| {
-        numbers.number(
-            row,
-            index,
-            "The other labels on this side of the matrix are numbers",
+        Column::Labels(
+            cells
+                .map(|(row, index)| row.text(index).to_owned())
+                .collect(),
         )
+    } else {
+        let number = |(row, index)| {
+            numbers.number(
+                row,
+                index,
+                "The other labels on this side of the matrix are numbers",
+            )
+        };
+        Column::Numbers(cells.map(number).collect::<Result<_, _>>()?)
     };
-    cells
-        .map(number)
-        .collect::<Result<_, _>>()
-        .map(Column::Numbers)
+    Ok(GridAxis {
+        name: name.to_owned(),
+        levels,
+        source: Source::Coordinates,
+    })
 }
 
 pub(super) fn read_row(
     row: Row,
     columns: Range<usize>,
     numbers: &NumberReader,
-    values: &mut Vec<f64>,
+    cells: &mut Vec<Datum>,
 ) -> Result<(), TableError> {
     if row.is_shorter_than(columns.end) {
         let message = format!(
@@ -130,7 +162,11 @@ pub(super) fn read_row(
         return Err(TableError::invalid(message).in_row(row.number()));
     }
     for index in columns {
-        values.push(numbers.value(row, index)?.unwrap_or(f64::NAN));
+        cells.push(
+            numbers
+                .value(row, index)?
+                .map_or(GAP, |value| (value, Some(row.place(index)))),
+        );
     }
     Ok(())
 }
@@ -139,7 +175,10 @@ pub(super) fn read_row(
 pub(super) fn frames<'a>(block: Block<'a>, options: &Options) -> Vec<Block<'a>> {
     let is_bare =
         block.header.is_none() && !options.picks_columns() && options.layout != Some(Layout::Table);
-    if !is_bare || block.columns().len() <= 3 && options.layout.is_none() {
+    if !is_bare
+        || block.columns().len() <= 3 && options.layout.is_none()
+        || unwrapped_shape(&block).is_some()
+    {
         return vec![block];
     }
     let rows: Vec<Row> = block.rows().collect();

@@ -2,12 +2,15 @@
 
 mod block;
 mod choose;
+mod decimal;
 mod finder;
 mod header;
 mod matrix;
+mod numbering;
 mod plate;
 mod shape;
 
-pub(super) use block::Block;
-pub(super) use choose::{choose_blocks, choose_blocks_under};
-pub(super) use shape::{as_grid, could_be_points, matrix_or_table};
+pub use block::Block;
+pub use choose::{choose_blocks, choose_blocks_under};
+pub use decimal::NumberReader;
+pub use shape::{as_grid, names_axes};

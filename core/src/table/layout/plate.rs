@@ -2,26 +2,21 @@
 
 use std::ops::Range;
 
-use super::{Block, matrix};
-use crate::table::decimal::NumberReader;
-use crate::table::grid::Grid;
-use crate::table::number::{self, Kind};
-use crate::table::sheet::Row;
-use crate::table::{Column, KnownAxis, Options, TableError, limits};
+use super::block::Block;
+use super::decimal::NumberReader;
+use super::matrix;
+use crate::table::cells::column::{Column, KnownAxis};
+use crate::table::cells::grid::{GAP, Grid, GridAxis, Source};
+
+use crate::table::cells::number::{self, Kind};
+use crate::table::cells::sheet::Row;
+use crate::table::cells::well::row_index;
+use crate::table::error::TableError;
+use crate::table::limits;
+use crate::table::options::Options;
 
 /// The columns of plates with 6 to 1,536 wells. Each has two rows for every three columns.
 const WIDTHS: [usize; 5] = [3, 6, 12, 24, 48];
-
-/// A is 1, Z is 26 and AA is 27.
-pub(super) fn row_index(label: &str) -> Option<usize> {
-    match label.as_bytes() {
-        [letter] if letter.is_ascii_alphabetic() => {
-            Some(usize::from(letter.to_ascii_uppercase() - b'A') + 1)
-        }
-        [b'A', letter @ b'A'..=b'F'] => Some(usize::from(letter - b'A') + 27),
-        _ => None,
-    }
-}
 
 /// The cells at the end of a row that count up by one.
 fn numbering(row: Row) -> Option<(Range<usize>, f64)> {
@@ -57,8 +52,11 @@ fn wells(block: &Block, side: usize, has_letters: bool) -> Option<(Range<usize>,
     let (columns, first) = numbering(header)?;
     if !has_letters {
         // Some readers put the temperature where the letters would be.
-        return (columns.start > 1 && header.is_labelled() && is_whole(&columns))
-            .then_some((columns, first));
+        return (columns.start > 1
+            && columns.len() >= 12
+            && header.is_labelled()
+            && is_whole(&columns))
+        .then_some((columns, first));
     }
     // Spaces cannot spell the empty corner, so the numbers may start above the letters.
     let wells = side + 1..side + 1 + columns.len();
@@ -99,7 +97,7 @@ pub(super) fn read(
             None if row.kind(side) == Kind::Text => return Ok(None),
             _ => {
                 let message = "each row of a plate needs a letter of its own, in order. Export one reading for each well";
-                return Err(TableError::invalid(message).in_cell(row.number(), side));
+                return Err(row.fault(side, message));
             }
         }
         letters.push(row.text(side).to_uppercase());
@@ -107,21 +105,20 @@ pub(super) fn read(
             matrix::read_row(row, columns.clone(), &numbers, &mut values)?;
         }
         limits::VALUES.check(places.len() * columns.len())?;
-        values.resize(places.len() * columns.len(), f64::NAN);
+        values.resize(places.len() * columns.len(), GAP);
     }
-    let keeps_letters = has_letters && known.iter().any(|axis| axis.is_category);
-    let rows = if keeps_letters {
-        Column::Labels(letters)
-    } else {
-        Column::Numbers(places)
-    };
-    let across = Column::Numbers(
-        (0..columns.len())
-            .map(|offset| first_column + offset as f64)
-            .collect(),
-    );
+    let mut down = GridAxis::numbers("row", Source::Letters, places);
+
+    if has_letters && known.iter().any(|axis| axis.is_category) {
+        (down.levels, down.source) = (Column::Labels(letters), Source::Coordinates);
+    }
+    let across = (0..columns.len()).map(|offset| first_column + offset as f64);
+    let axes = vec![
+        down,
+        GridAxis::numbers("column", Source::Coordinates, across),
+    ];
     Ok(Some(Grid {
-        axes: vec![("row".to_owned(), rows), ("column".to_owned(), across)],
-        values,
+        axes,
+        cells: values,
     }))
 }

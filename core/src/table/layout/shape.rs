@@ -1,25 +1,36 @@
 //! Decides whether a block is a table of points or a grid of values.
 
+use super::block::Block;
 use super::header::is_strictly_sorted;
-use super::{Block, matrix, plate};
-use crate::table::grid::Grid;
-use crate::table::number::{self, Kind};
-use crate::table::options::Layout;
-use crate::table::sheet::Row;
-use crate::table::{Choice, KnownAxis, Options, TableError, limits};
+use super::{matrix, numbering, plate};
+use crate::table::cells::column::KnownAxis;
+use crate::table::cells::grid::{Grid, could_be_points, matrix_or_table};
+use crate::table::cells::number::{self, Kind};
+use crate::table::cells::sheet::Row;
+use crate::table::error::{Choice, TableError};
+use crate::table::options::{Layout, Options};
 
 /// A first row or column is unlike the values if it stands this many times further from the second
 /// than the second does from the third.
 const JUMP: f64 = 4.0;
 
 /// The block as a grid, or `None` if it is a table.
-pub(in crate::table) fn as_grid(
+pub fn as_grid(
     block: &Block,
     known: &[KnownAxis],
     options: &Options,
 ) -> Result<Option<Grid>, TableError> {
-    if options.header.is_none() {
-        check_column_numbers(block)?;
+    if options.header.is_none() && numbers_its_columns(block) {
+        let row = block.rows().next().map_or(0, Row::number);
+        let choices = [
+            Choice::new("header", row, format!("Row {row} only numbers the columns")),
+            Choice::new("header", "none", format!("Row {row} holds values")),
+        ];
+        return Err(
+            TableError::invalid("it could be data, or only number the columns")
+                .in_row(row)
+                .offering(choices),
+        );
     }
     if options.layout.is_none()
         && !options.picks_columns()
@@ -37,58 +48,30 @@ pub(in crate::table) fn as_grid(
     }
 }
 
-/// Refuses a first row of 0, 1, 2 and so on over fractions: pandas writes that for a header.
-fn check_column_numbers(block: &Block) -> Result<(), TableError> {
+/// Whether a row is 0, 1, 2 and so on, or the same from 1.
+fn counts(row: Row) -> bool {
+    (0..2).any(|start| {
+        numbering::counts_from(
+            start,
+            row.texts()
+                .map(|text| text.parse::<u32>().ok().map(f64::from)),
+        )
+    })
+}
+
+/// Whether a first row that counts may be what pandas writes for a header: over fractions, or too long for chance.
+fn numbers_its_columns(block: &Block) -> bool {
     let mut rows = block.rows();
-    let Some(first) = rows
+    let first = rows
         .next()
-        .filter(|first| block.header.is_none() && first.width() > 2)
-    else {
-        return Ok(());
-    };
-    let counts_from = |start: usize| {
-        first
-            .texts()
-            .zip(start..)
-            .all(|(text, count)| text.parse() == Ok(count))
-    };
-    let last = first.width() - 1;
-    if !(counts_from(0) || counts_from(1)) || !rows.any(|row| row.text(last).contains(['.', ','])) {
-        return Ok(());
-    }
-    let choices = [
-        Choice::new("header", first.number(), "it is a header"),
-        Choice::new("header", "none", "it is data"),
-    ];
-    Err(
-        TableError::invalid("it could be data, or only number the columns")
-            .in_row(first.number())
-            .offering(choices),
-    )
+        .filter(|&first| block.header.is_none() && first.width() > 2 && counts(first));
+    first.is_some_and(|first| first.width() > 3 || rows.any(|row| row.text(2).contains(['.', ','])))
 }
 
-/// Whether an array without names is tall and narrow enough to be a list of points.
-pub(in crate::table) fn could_be_points(rows: usize, columns: usize) -> bool {
-    (2..=limits::AXES.most + 1).contains(&columns) && rows > 2 * columns
-}
-
-pub(in crate::table) fn matrix_or_table(rows: usize, columns: usize) -> TableError {
-    TableError::invalid(format!(
-        "{rows} rows of {columns} columns with no names can be read in several ways"
-    ))
-    .offering([
-        Choice::new(
-            "layout",
-            "table",
-            "one point a row; above three columns, pick them by number with value= and axes=",
-        ),
-        Choice::new("layout", "matrix", format!("{rows} by {columns} values")),
-        Choice::new(
-            "layout",
-            "labelled",
-            "a matrix whose first row and first column are its coordinates",
-        ),
-    ])
+/// Whether a row names every one of the axes, of which there is at least one.
+pub fn names_axes(row: Row, known: &[KnownAxis]) -> bool {
+    let is_named = |axis: &KnownAxis| (0..row.width()).any(|index| row.calls(index, &axis.name));
+    row.kinds().contains(&Kind::Text) && !known.is_empty() && known.iter().all(is_named)
 }
 
 fn evident_layout(
@@ -100,7 +83,25 @@ fn evident_layout(
         return Ok(Layout::Table);
     }
     let columns = block.columns();
+    let unless_points = |layout, [rows, columns]: [usize; 2]| match could_be_points(rows, columns) {
+        true => Err(matrix_or_table(rows, columns)),
+        false => Ok(layout),
+    };
+    if let Some(shape) = matrix::unwrapped_shape(block) {
+        return unless_points(Layout::Matrix, shape);
+    }
     if let Some(header) = block.header {
+        let numbered = numbering::along(header).map(|numbers| numbers.len());
+        let numbered =
+            numbered.or((header.width() > 3 && counts(header)).then_some(header.width()));
+        if let Some(count) = numbered.filter(|_| !names_axes(header, known)) {
+            let layout = if count < columns.len() {
+                Layout::Labelled
+            } else {
+                Layout::Matrix
+            };
+            return unless_points(layout, [block.rows().count(), count]);
+        }
         let corner = header.text(columns.start);
         let is_top_of_matrix = columns.len() > 2
             && header.kind(columns.start) != Kind::Number

@@ -53,16 +53,18 @@ fn a_block_that_could_be_several_things_is_refused() {
     let points: String = (0..12)
         .map(|row| format!("{} {} 3 {}\n", row * 7 % 5, row % 3, row * 5 % 7))
         .collect();
-    for file in [
-        number_in_corner,
-        &points,
-        "ligand,90,120\nPPh3,5,7\nXPhos,9,8",
-    ] {
-        assert_eq!(
-            offered(&refusal(file, "")),
+    for (file, choices) in [
+        (
+            number_in_corner,
             "layout=table layout=matrix layout=labelled",
-            "{file}"
-        );
+        ),
+        (&points, "layout=table layout=matrix"),
+        (
+            "ligand,90,120\nPPh3,5,7\nXPhos,9,8",
+            "layout=table layout=labelled",
+        ),
+    ] {
+        assert_eq!(offered(&refusal(file, "")), choices, "{file}");
     }
     assert!(listing(&read(number_in_corner, "layout=labelled")).starts_with("10,100=5 10,200=7"));
     assert_eq!(read(number_in_corner, "layout=matrix").values.len(), 16);
@@ -150,4 +152,99 @@ fn a_plate_with_a_damaged_header_loses_no_column() {
             "{header}: {result:?}"
         );
     }
+}
+
+#[test]
+fn a_plate_of_labels_above_the_readings_is_passed_over() {
+    for between in ["", ",,,\n"] {
+        let file = format!(
+            "Dose,1,2,3\nA,ctl,low,top\nB,ctl,low,top\n{between}OD,1,2,3\nA,5,7,6\nB,9,,4\n"
+        );
+        let values = read(file, "");
+        assert_eq!(listing(&values), "1,1=5 1,2=7 1,3=6 2,1=9 2,3=4");
+        assert_eq!(values.lettered.as_deref(), Some("row"));
+    }
+}
+
+#[test]
+fn a_list_of_wells_is_a_plate() {
+    for file in [
+        "Well,OD\nA01,5\nb7,6\nAF48,7",
+        "A1\t5\nB7\t6\nAF48\t7",
+        "row,column,OD\nA,1,5\nB,7,6\nAF,48,7",
+    ] {
+        let values = read(file, "");
+        assert_eq!(listing(&values), "1,1=5 2,7=6 32,48=7", "{file}");
+        assert_eq!(
+            (names(&values), values.lettered.as_deref(), values.is_grid),
+            (vec!["row", "column"], Some("row"), true)
+        );
+    }
+    assert_eq!(listing(&read("alloy,v\nA1,5\nB7,6", "")), "A1=5 B7=6");
+    assert_eq!(refusal("well,v\nA1,5\nB7,6\nBI,7", "").row(), Some(4));
+}
+
+#[test]
+fn matrices_are_read_as_r_pandas_and_imagej_write_them() {
+    let from_0 = "0,0=5 0,1=1 0,2=4 0,3=2 1,0=8 1,1=3 1,2=7 1,3=6";
+    let from_1 = "1,1=5 1,2=1 1,3=4 1,4=2 2,1=8 2,2=3 2,3=7 2,4=6";
+    for (file, query, expected) in [
+        (
+            "\"\",\"V1\",\"V2\",\"V3\",\"V4\"\n\"1\",5,1,4,2\n\"2\",8,3,7,6",
+            "",
+            from_1,
+        ),
+        (
+            "\"V1\" \"V2\" \"V3\" \"V4\"\n\"1\" 5 1 4 2\n\"2\" 8 3 7 6",
+            "",
+            from_1,
+        ),
+        ("V1\tV2\tV3\tV4\n1\t5\t1\t4\t2\n2\t8\t3\t7\t6", "", from_1),
+        (
+            "     [,1] [,2] [,3] [,4]\n[1,]    5    1    4    2\n[2,]    8    3    7    6",
+            "",
+            from_1,
+        ),
+        ("V1,V2,V3,V4\n5,1,4,2\n8,3,7,6", "", from_0),
+        (",0,1,2,3\n0,5,1,4,2\n1,8,3,7,6", "", from_0),
+        ("0,1,2,3\n5,1,4,2\n8,3,7,6", "header=1", from_0),
+        (
+            " \tX0\tX1\tX2\tX3\nY0\t5\t1\t4\t2\nY1\t8\t3\t7\t6",
+            "",
+            from_0,
+        ),
+        (
+            "# Channel: Height\n# Width: 4 µm\n5\t1\t4\t2\t\n8\t3\t7\t6\t\n",
+            "",
+            from_0,
+        ),
+        ("5 1 4 2\n8 3 7 6\nEND\nZMAX 8", "", from_0),
+    ] {
+        assert_eq!(listing(&read(file, query)), expected, "{file}");
+    }
+}
+
+#[test]
+fn rows_that_wrap_alike_are_joined() {
+    for between in ["\n", "\n\n"] {
+        let file = ["5 1 4\n2 9", "8 3 7\n6 1", "2 2 5\n4 3"].join(between);
+        let listed = listing(&read(file, ""));
+        assert!(
+            listed.starts_with("0,0=5 0,1=1 0,2=4 0,3=2 0,4=9 1,0=8 ")
+                && listed.ends_with(" 2,4=3"),
+            "{listed}"
+        );
+    }
+}
+
+#[test]
+fn a_grid_in_another_format_is_refused_by_name() {
+    let error = refusal(
+        "-996 2 25.0 25.0\n0 75 0 25\n4 0 0 0\n0 0 0 0 0 0 0\n1 2 3 4\n5 6 7 8",
+        "",
+    );
+    assert!(
+        error.is_unreadable() && error.to_string().contains("IRAP"),
+        "{error}"
+    );
 }

@@ -1,10 +1,11 @@
 //! Lists of sites, and readings.
 
 use super::*;
-use crate::table::{Cell, ReadingRow, escape_text, own_column, read_readings, read_sites};
+use crate::domain::Coordinate;
+use crate::table::{ReadingRow, escape_text, own_column, read_readings, read_sites};
 
 fn readings(file: &str, axes: &[&str]) -> Result<Vec<ReadingRow>, TableError> {
-    read_readings(file.as_bytes(), &known(axes), &options(""))
+    read_readings(file.as_bytes(), &known(axes), &[], &options(""))
 }
 
 fn labels(texts: &[&str]) -> Vec<String> {
@@ -49,7 +50,7 @@ fn a_work_list_returns_filled_failed_and_blank_rows() {
     let row = |row, id: &str, x| ReadingRow {
         row,
         suggestion: Some(id.to_owned()),
-        point: Some(vec![Cell::Number(x)]),
+        point: Some(vec![Coordinate::Number(x)]),
         ..ReadingRow::default()
     };
     let expected = [
@@ -62,7 +63,10 @@ fn a_work_list_returns_filled_failed_and_blank_rows() {
             failed: Some("retry".to_owned()),
             ..row(3, "id-b", 2.0)
         },
-        row(5, "id-c", 3.0),
+        ReadingRow {
+            row: 5,
+            ..ReadingRow::default()
+        },
     ];
     assert_eq!(readings(file, &["x"]).unwrap(), expected);
 }
@@ -77,7 +81,10 @@ fn a_reading_needs_only_a_suggestion_or_only_coordinates() {
     let by_place = &readings("1 2 7\n", &["x", "y"]).unwrap()[0];
     assert_eq!(
         (&by_place.point, by_place.value),
-        (&Some(vec![Cell::Number(1.0), Cell::Number(2.0)]), Some(7.0))
+        (
+            &Some(vec![Coordinate::Number(1.0), Coordinate::Number(2.0)]),
+            Some(7.0)
+        )
     );
 }
 
@@ -113,7 +120,10 @@ fn what_we_escape_and_rename_is_read_back() {
         assert_eq!(
             (&row.point, row.value),
             (
-                &Some(vec![Cell::Label(level.to_owned()), Cell::Number(2.0)]),
+                &Some(vec![
+                    Coordinate::Label(level.to_owned()),
+                    Coordinate::Number(2.0)
+                ]),
                 Some(3.0)
             )
         );

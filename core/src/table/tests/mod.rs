@@ -2,7 +2,9 @@
 
 mod grids;
 mod lists;
+mod priors;
 mod tables;
+mod tells;
 
 use super::{Column, KnownAxis, Options, TableError, Values, read_values};
 
@@ -20,6 +22,7 @@ fn known(names: &[&str]) -> Vec<KnownAxis> {
     let axis = |name: &&str| KnownAxis {
         name: name.trim_end_matches('*').to_owned(),
         is_category: name.ends_with('*'),
+        ..KnownAxis::default()
     };
     names.iter().map(axis).collect()
 }
@@ -37,10 +40,10 @@ pub(super) fn refusal(file: impl AsRef<[u8]>, query: &str) -> TableError {
 /// Each point as `coordinates=value`, with spaces between points.
 pub(super) fn listing(values: &Values) -> String {
     let point = |(place, value): (usize, &f64)| {
-        let coordinates = values.axes.iter().map(|(_, column)| match column {
-            Column::Numbers(numbers) => numbers[place].to_string(),
-            Column::Labels(labels) => labels[place].clone(),
-        });
+        let coordinates = values
+            .axes
+            .iter()
+            .map(|(_, column)| column.get(place).to_string());
         format!("{}={value}", coordinates.collect::<Vec<_>>().join(","))
     };
     values

@@ -100,7 +100,10 @@ fn text_is_decoded_by_its_mark_or_by_option() {
 fn only_what_is_marked_as_missing_is_left_out() {
     let file = "x,v\n1,NA\n2,\n3,#N/A\n4,nan\n5,-999\n6,0\n-999,7\n";
     assert_eq!(
-        (listing(&read(file, "")).as_str(), read(file, "").skipped),
+        (
+            listing(&read(file, "missing=none")).as_str(),
+            read(file, "missing=none").skipped
+        ),
         ("5=-999 6=0 -999=7", 4)
     );
     assert_eq!(listing(&read(file, "missing=-999.0")), "6=0 -999=7");
@@ -140,13 +143,13 @@ fn a_mark_that_could_part_thousands_is_settled_by_the_file_or_the_user() {
         listing(&read("x\tv\n1\t1,234\n2\t5,678.5", "")),
         "1=1234 2=5678.5"
     );
-    for file in [
-        "x\tv\n1\t1,234\n",
-        "x;v\n1;1.234\n2;987",
-        "x\tv\n1\t12.345\n2\t1,5",
-    ] {
+    for file in ["x\tv\n1\t1,234\n", "x;v\n1;1.234\n2;987"] {
         assert_eq!(offered(&refusal(file, "")), "decimal=point decimal=comma");
     }
+    assert_eq!(
+        offered(&refusal("x\tv\n1\t12.345\n2\t1,5", "")),
+        "decimal=comma"
+    );
     assert_eq!(listing(&read("x;v\n1;1.234\n", "decimal=comma")), "1=1234");
 }
 
@@ -154,7 +157,7 @@ fn a_mark_that_could_part_thousands_is_settled_by_the_file_or_the_user() {
 fn a_wide_table_needs_its_value_named() {
     let file = "base,a,b,yield\nKOAc,1,5,10\nKOAc,2,5,\nmax,1,6,30\nmax,2,6,40\n";
     let error = refusal(file, "");
-    assert_eq!(offered(&error), "value=1 value=2 value=3 value=4");
+    assert_eq!(offered(&error), "value=2 value=3 value=4");
     assert!(
         error.to_string().contains("value=4 (yield: 10 to 40)"),
         "{error}"

@@ -2,33 +2,18 @@
 
 use std::cell::OnceCell;
 
-use super::error::excerpt;
-use super::formats::Delimiter;
-use super::layout::Block;
-use super::number::{self, Kind};
-use super::sheet::Row;
-use super::{Choice, Options, TableError};
+use super::block::Block;
+use crate::table::cells::filler::Fillers;
+use crate::table::cells::names::same_name;
+use crate::table::cells::number::{self, Kind};
+use crate::table::cells::sheet::Row;
+use crate::table::error::{Choice, TableError, excerpt};
+use crate::table::options::{Delimiter, Mark, Options};
 
-/// The character before a number's decimals.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Mark {
-    Point,
-    Comma,
-}
-
-impl Mark {
-    pub fn character(self) -> char {
-        match self {
-            Self::Point => '.',
-            Self::Comma => ',',
-        }
-    }
-
-    fn other(self) -> Self {
-        match self {
-            Self::Point => Self::Comma,
-            Self::Comma => Self::Point,
-        }
+fn other(mark: Mark) -> Mark {
+    match mark {
+        Mark::Point => Mark::Comma,
+        Mark::Comma => Mark::Point,
     }
 }
 
@@ -50,74 +35,79 @@ struct Evidence {
     parts_thousands: bool,
 }
 
-pub(super) struct NumberReader<'a> {
+pub struct NumberReader<'a> {
     block: &'a Block<'a>,
-    given: Option<Mark>,
-    fillers: Vec<f64>,
+    options: &'a Options,
+    fillers: Fillers,
     evidence: OnceCell<[Evidence; 2]>,
 }
 
 impl<'a> NumberReader<'a> {
-    pub fn new(block: &'a Block<'a>, options: &Options) -> Self {
-        let fillers = options
-            .missing
-            .iter()
-            .filter_map(|filler| number::either(filler))
-            .collect();
+    pub fn new(block: &'a Block<'a>, options: &'a Options) -> Self {
         Self {
             block,
-            given: options.decimal,
-            fillers,
+            options,
+            fillers: Fillers::named(options),
             evidence: OnceCell::new(),
         }
     }
 
-    /// A measured value, or `None` where the cell is empty, marked as missing or a filler.
+    /// A prior's value, or `None` where the cell is empty, marked as missing or a filler.
     pub fn value(&self, row: Row, index: usize) -> Result<Option<f64>, TableError> {
-        if matches!(row.kind(index), Kind::Empty | Kind::Missing) {
-            return Ok(None);
+        match row.kind(index) {
+            Kind::Missing => Ok(None),
+            _ => self.reading(row, index, "Mend it, or leave it empty"),
         }
-        let value = self.number(
-            row,
-            index,
-            "If it means that there is no value, say so with missing=",
-        )?;
-        Ok((!self.fillers.contains(&value)).then_some(value))
     }
 
-    /// Whether `missing=` names what a cell holds.
-    pub fn is_filler(&self, row: Row, index: usize, options: &Options) -> bool {
-        options
-            .missing
-            .iter()
-            .any(|filler| super::same_name(filler, row.text(index)))
+    /// A value, or `None` where the cell is empty or holds what `missing=` names.
+    pub fn reading(&self, row: Row, index: usize, advice: &str) -> Result<Option<f64>, TableError> {
+        let text = row.calculated(index)?;
+        if text.is_empty()
             || self
-                .number(row, index, "")
-                .is_ok_and(|number| self.fillers.contains(&number))
+                .options
+                .missing
+                .iter()
+                .any(|filler| same_name(filler, text))
+        {
+            return Ok(None);
+        }
+        // A column of nothing but words holds labels, which are no gaps.
+        let could_be_gap = || {
+            number::either(text).is_none()
+                && self.block.rows().any(|row| {
+                    number::either(row.text(index)).is_some() || row.kind(index) == Kind::Missing
+                })
+        };
+        match self.number(row, index, advice) {
+            Ok(value) => Ok(Some(value).filter(|&value| !self.fillers.holds(value))),
+            Err(error) if could_be_gap() => Err(error.offering([number::leave_out(text)])),
+            Err(error) => Err(error),
+        }
     }
 
     /// The number in a cell. `advice` ends the message if there is none.
     pub fn number(&self, row: Row, index: usize, advice: &str) -> Result<f64, TableError> {
-        let text = row.text(index);
+        let text = row.calculated(index)?;
         let number = match self
-            .given
+            .options
+            .decimal
             .filter(|_| self.block.sheet.delimiter.is_some() || text.contains(','))
         {
             Some(mark) => number::parse(text, mark),
             None if is_ambiguous(text) => {
                 let mark = self
                     .mark_in(text)
-                    .ok_or_else(|| two_readings(text).in_cell(row.number(), index))?;
+                    .ok_or_else(|| two_readings(text).at(Some(row.place(index))))?;
                 number::parse(text, mark)
             }
             None => number::either(text),
         };
         number.ok_or_else(|| {
-            TableError::invalid(format!(
-                "\"{}\" is not a finite number. {advice}",
-                excerpt(text)
-            ))
-            .in_cell(row.number(), index)
+            row.fault(
+                index,
+                format!("\"{}\" is not a finite number. {advice}", excerpt(text)),
+            )
         })
     }
 
@@ -133,14 +123,14 @@ impl<'a> NumberReader<'a> {
             return Some(mark);
         }
         let evidence = self.evidence.get_or_init(|| self.gather_evidence());
-        let (own, other) = (evidence[mark as usize], evidence[mark.other() as usize]);
+        let (own, rival) = (evidence[mark as usize], evidence[other(mark) as usize]);
         // Spreadsheets write semicolons only where the comma is decimal.
         let has_semicolons = self.block.sheet.delimiter == Some(Delimiter::Semicolon);
         let is_usual = has_semicolons == (mark == Mark::Comma);
         match (own.is_decimal, own.parts_thousands) {
-            (false, true) => Some(mark.other()),
+            (false, true) => Some(other(mark)),
             (true, false) => Some(mark),
-            (false, false) if is_usual && !other.is_decimal => Some(mark),
+            (false, false) if is_usual && !rival.is_decimal => Some(mark),
             _ => None,
         }
     }
@@ -159,7 +149,7 @@ impl<'a> NumberReader<'a> {
                     let is_decimal = number::parse(text, mark).is_some();
                     shown.is_decimal |= is_decimal;
                     shown.parts_thousands |=
-                        !is_decimal && number::parse(text, mark.other()).is_some();
+                        !is_decimal && number::parse(text, other(mark)).is_some();
                 }
             }
         }
@@ -174,7 +164,10 @@ fn two_readings(text: &str) -> TableError {
             Some(Choice::new(
                 "decimal",
                 name,
-                format!("it is {}", number::parse(text, mark)?),
+                format!(
+                    "Decimals follow a {name}: it is {}",
+                    number::parse(text, mark)?
+                ),
             ))
         });
     TableError::invalid(format!(

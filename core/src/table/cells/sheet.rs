@@ -1,15 +1,16 @@
 //! The cells of a text file or worksheet, packed so that a million rows stay small.
 
-use super::escape::unescape_text;
-use super::formats::Delimiter;
+use super::names::{is_garbled, same_name, unescape_text};
 use super::number::{self, Kind};
-use super::{Options, TableError, limits, same_name};
+use crate::table::error::{Place, TableError};
+use crate::table::limits;
+use crate::table::options::{Delimiter, Options};
 
 const COMMENT_MARKS: [&str; 5] = ["#", "//", "% ", "%%", "! "];
 
 /// The rows that hold something, each without the empty cells at its end.
 #[derive(Debug)]
-pub(super) struct Sheet {
+pub struct Sheet {
     pub name: String,
     /// `None` where cells have places of their own, as in a workbook.
     pub delimiter: Option<Delimiter>,
@@ -124,7 +125,7 @@ impl Sheet {
 
 /// One row of a sheet. Cells past its end are empty.
 #[derive(Clone, Copy)]
-pub(super) struct Row<'a> {
+pub struct Row<'a> {
     sheet: &'a Sheet,
     /// Its place among the rows that hold something.
     pub position: usize,
@@ -225,7 +226,33 @@ impl<'a> Row<'a> {
 
     /// Whether `name` is what this row, as a header, calls a column.
     pub fn calls(self, index: usize, name: &str) -> bool {
-        same_name(self.text(index), name) || same_name(self.name(index), name)
+        let text = self.text(index);
+        same_name(text, name) || same_name(self.name(index), name) || is_garbled(text, name)
+    }
+
+    pub fn place(self, index: usize) -> Place {
+        Place::new(self.number(), index)
+    }
+
+    /// A fault in one of its cells.
+    pub fn fault(self, index: usize, message: impl Into<String>) -> TableError {
+        TableError::invalid(message).at(Some(self.place(index)))
+    }
+
+    /// The text of a cell that has to hold a coordinate.
+    pub fn filled(self, index: usize) -> Result<&'a str, TableError> {
+        match self.text(index) {
+            "" => Err(self.fault(index, "the coordinate is empty")),
+            _ => self.calculated(index),
+        }
+    }
+
+    /// The text of a cell, unless it is a formula with no result.
+    pub fn calculated(self, index: usize) -> Result<&'a str, TableError> {
+        match self.text(index) {
+            number::UNCALCULATED => Err(self.fault(index, "its formula was never calculated. Open the workbook in a spreadsheet program, recalculate it and save it")),
+            text => Ok(text),
+        }
     }
 
     /// How many empty rows and ruled lines come just before this one.

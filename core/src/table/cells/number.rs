@@ -1,16 +1,19 @@
 //! What one cell holds, and the ways in which people and programs spell numbers.
 
-use super::decimal::Mark;
+use crate::table::error::{Choice, excerpt};
+use crate::table::options::Mark;
 
 const MISSING_MARKS: [&str; 16] = [
     "na", "n/a", "n.a.", "#n/a", "#nv", "<na>", "nan", "-nan", "null", "none", "missing", "-",
     "--", "---", "–", "—",
 ];
+/// What stands in for a workbook's formula that has no result yet.
+pub const UNCALCULATED: &str = "(uncalculated formula)";
 /// No number is longer, so longer text need not be tried.
 const MAX_LENGTH: usize = 400;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub enum Kind {
     Empty,
     /// A mark that says there is no value.
     Missing,
@@ -30,7 +33,7 @@ impl Kind {
             .any(|mark| mark.eq_ignore_ascii_case(text))
         {
             Self::Missing
-        } else if is_decorated_number(text) {
+        } else if is_decorated_number(text) || text == UNCALCULATED {
             Self::Number
         } else {
             Self::Text
@@ -53,7 +56,7 @@ fn is_plain_decimal(text: &str) -> bool {
 }
 
 /// The finite number that `text` spells when `mark` comes before the decimals.
-pub(super) fn parse(text: &str, mark: Mark) -> Option<f64> {
+pub fn parse(text: &str, mark: Mark) -> Option<f64> {
     let plain = if mark == Mark::Point {
         text.parse().ok()
     } else {
@@ -65,14 +68,41 @@ pub(super) fn parse(text: &str, mark: Mark) -> Option<f64> {
 }
 
 /// The number under either mark, where the difference does not matter.
-pub(super) fn either(text: &str) -> Option<f64> {
+pub fn either(text: &str) -> Option<f64> {
     parse(text, Mark::Point).or_else(|| parse(text, Mark::Comma))
 }
 
 /// The shortest spelling that reads back as the same number.
-pub(super) fn spell(number: f64) -> String {
+pub fn spell(number: f64) -> String {
     let text = format!("{number:?}");
     text.strip_suffix(".0").unwrap_or(&text).to_owned()
+}
+
+/// The least and the greatest of some numbers.
+pub fn range(numbers: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
+    let ends = numbers.into_iter().map(|number| (number, number));
+    ends.reduce(|(least, greatest), (number, _)| (least.min(number), greatest.max(number)))
+}
+
+/// The same in words.
+pub fn span(numbers: impl IntoIterator<Item = f64>) -> Option<String> {
+    range(numbers).map(|(least, greatest)| format!("{} to {}", spell(least), spell(greatest)))
+}
+
+/// The number `share` of the way along, to fourteen digits of the ends: 0.3, never 0.30000000000000004.
+pub fn between(first: f64, last: f64, share: f64) -> f64 {
+    let exact = first + (last - first) * share;
+    let decimals = (13.0 - first.abs().max(last.abs()).log10().floor()).clamp(0.0, 320.0) as usize;
+    format!("{exact:.decimals$}").parse().unwrap_or(exact) + 0.0
+}
+
+/// The choice to read some text as no value.
+pub fn leave_out(text: &str) -> Choice {
+    Choice::new(
+        "missing",
+        excerpt(text),
+        format!("\"{}\" means no value: leave it out", excerpt(text)),
+    )
 }
 
 /// Respells a number as Rust reads it, or gives up on groups that are not thousands.
@@ -119,7 +149,7 @@ fn is_decorated_number(text: &str) -> bool {
 }
 
 /// Whether `text` is a common unit, or a ratio of units.
-pub(super) fn is_unit(text: &str) -> bool {
+pub fn is_unit(text: &str) -> bool {
     const PREFIXED: [&str; 21] = [
         "m", "s", "g", "l", "L", "V", "A", "W", "J", "N", "Pa", "Hz", "eV", "mol", "M", "Ω", "ohm",
         "Ohm", "bar", "rad", "K",
@@ -128,20 +158,7 @@ pub(super) fn is_unit(text: &str) -> bool {
         "%", "°", "°C", "degC", "deg", "Å", "h", "min", "sec", "ppm", "ppb", "rpm", "px", "in",
         "ft", "a.u.", "counts", "cps", "dB", "wt%", "at%", "microns",
     ];
-    // U+FFFD is what is left of µ or ° in a file that is not UTF-8.
-    let prefixes = [
-        'p',
-        'n',
-        'u',
-        'µ',
-        'μ',
-        'm',
-        'c',
-        'k',
-        'M',
-        'G',
-        char::REPLACEMENT_CHARACTER,
-    ];
+    let prefixes = ['p', 'n', 'u', 'µ', 'μ', 'm', 'c', 'k', 'M', 'G'];
     let unit = text
         .split('/')
         .next()

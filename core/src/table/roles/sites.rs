@@ -1,37 +1,39 @@
 //! A file of candidates or cells: points with no value.
 
-use super::formats::{self, Content};
 use super::frame::Frame;
-use super::layout::{self, Block};
-use super::sheet::{Row, Sheet};
-use super::values::{append_axes, as_known};
-use super::{Column, KnownAxis, Options, TableError, axis_columns, limits};
+use super::points::{append_axes, for_later_blocks};
+use super::{axis_columns, grid};
+use crate::table::cells::column::{Column, KnownAxis};
+use crate::table::cells::grid::Grid;
+use crate::table::cells::sheet::{Row, Sheet};
+use crate::table::cells::{Content, filler};
+use crate::table::error::TableError;
+use crate::table::layout::{self, Block, names_axes};
+use crate::table::limits;
+use crate::table::options::Options;
 
 /// The points of a file. There is at least one.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sites {
     /// Each axis by name.
     pub axes: Vec<(String, Column)>,
+    /// The axis that the file wrote as a plate's letters, with A as 1.
+    pub lettered: Option<String>,
     /// The named columns that are not axes, such as a borehole's number.
     pub labels: Vec<(String, Vec<String>)>,
 }
 
-/// Reads points. Every column is an axis, unless `known` or `axes=` says which are.
-/// A raster or matrix gives the cells that hold a value.
-pub fn read_sites(
-    bytes: &[u8],
+pub fn sites(
+    content: Content,
     known: &[KnownAxis],
     options: &Options,
 ) -> Result<Sites, TableError> {
-    let sites = match formats::read(bytes, options)? {
-        Content::Grid(grid) => Sites {
-            axes: grid.into_values(known, options)?.axes,
-            labels: Vec::new(),
-        },
+    let sites = match content {
+        Content::Grid(grid) => read_grid(grid, known, options)?,
         Content::Sheets(sheets) => {
             let blocks = find_blocks(&sheets, known, options)?;
             let mut all = read_block(&blocks[0], known, options)?;
-            let first_axes = as_known(&all.axes);
+            let first_axes = for_later_blocks(known, &all.axes, all.lettered.as_deref());
             for block in &blocks[1..] {
                 all.append(read_block(block, &first_axes, options)?)?;
             }
@@ -70,16 +72,6 @@ impl Sites {
     }
 }
 
-/// Whether a row names every one of the axes, of which there is at least one.
-pub(super) fn names_axes(row: Row, known: &[KnownAxis]) -> bool {
-    let has_words = row.kinds().contains(&super::number::Kind::Text);
-    has_words
-        && !known.is_empty()
-        && known
-            .iter()
-            .all(|axis| (0..row.width()).any(|index| row.calls(index, &axis.name)))
-}
-
 /// A list of categories has no numbers to find it by, so its first full row is its header.
 fn find_blocks<'a>(
     sheets: &'a [Sheet],
@@ -110,24 +102,40 @@ fn find_blocks<'a>(
         .map_or_else(|| layout::choose_blocks(sheets, options), Ok)
 }
 
+fn read_grid(grid: Grid, known: &[KnownAxis], options: &Options) -> Result<Sites, TableError> {
+    let read = grid::values(grid, known, options)?;
+    // A filler that went unnoticed would make a site of every gap.
+    filler::check(&read.values, &read.places, options)?;
+    Ok(Sites {
+        axes: read.axes,
+        lettered: read.lettered,
+        labels: Vec::new(),
+    })
+}
+
 fn read_block(block: &Block, known: &[KnownAxis], options: &Options) -> Result<Sites, TableError> {
     let may_be_grid = options.layout.is_some() || block.header.is_some_and(Row::has_numbers);
     if may_be_grid && let Some(grid) = layout::as_grid(block, known, options)? {
-        return Ok(Sites {
-            axes: grid.into_values(known, options)?.axes,
-            labels: Vec::new(),
-        });
+        return read_grid(grid, known, options);
     }
-    let frame = Frame::new(block, options)?;
-    limits::SITES.check(frame.rows.len())?;
-    let axes = axis_columns::named_axes(&frame, known, options, None)?
-        .map_or_else(|| axis_columns::describe(&frame, &frame.columns), Ok)?;
+    let frame = Frame::new(block, known, options)?;
+    frame.check_as_written(options)?;
+    let axes = match axis_columns::named_axes(&frame, known, options, &[])? {
+        Some(axes) => axes,
+        None => axis_columns::describe(&frame, &frame.candidates().collect::<Vec<_>>(), true)?,
+    };
     let is_label = |&index: &usize| axes.iter().all(|axis| axis.index != index);
     let others: Vec<usize> = frame.columns.iter().copied().filter(is_label).collect();
     if !frame.has_header() && options.axes.is_none() && !others.is_empty() {
-        return Err(frame.ask(
-            "the table has no header and more columns than axes; list them by number in axes=",
-            "axes",
+        let (problem, found) = (
+            "the table has no header, and more columns than axes",
+            vec![None; known.len()],
+        );
+        return Err(axis_columns::ask_for_known(
+            &frame,
+            problem,
+            known,
+            &found,
             &frame.columns,
         ));
     }
@@ -147,9 +155,7 @@ fn read_block(block: &Block, known: &[KnownAxis], options: &Options) -> Result<S
     });
     Ok(Sites {
         labels: labels.collect(),
-        axes: axes
-            .into_iter()
-            .map(|axis| axis.read(&frame))
-            .collect::<Result<_, _>>()?,
+        lettered: axis_columns::lettered(&axes),
+        axes: axis_columns::read(&frame, &axes)?,
     })
 }

@@ -1,29 +1,86 @@
-//! Values on a full grid: what a matrix, plate, raster or array comes to.
+//! A grid's cells as points, on the axes that the campaign or `axes=` names.
 
-use super::number;
-use super::{Choice, Column, KnownAxis, Options, TableError, Values, limits, names_of, same_name};
+use super::extent;
+use super::points::Values;
+use crate::table::cells::column::{Column, KnownAxis, names_of};
+use crate::table::cells::filler::Fillers;
+use crate::table::cells::grid::{Grid, GridAxis, Source};
+use crate::table::cells::names::same_name;
+use crate::table::cells::number;
+use crate::table::error::{Choice, TableError};
+use crate::table::limits;
+use crate::table::options::{Options, join_names};
 
-#[derive(Debug)]
-pub(super) struct Grid {
-    /// Each axis with its levels.
-    pub axes: Vec<(String, Column)>,
-    /// Last axis fastest; NaN where there is no value.
-    pub values: Vec<f64>,
-}
+/// One row for each cell that holds a value.
+pub fn values(
+    mut grid: Grid,
+    known: &[KnownAxis],
+    options: &Options,
+) -> Result<Values, TableError> {
+    for filter in &options.filters {
+        grid.hold(filter)?;
+    }
+    let order = grid.arrange(known, options)?;
+    let levels = order.iter().enumerate().map(|(place, &axis)| {
+        let GridAxis { name, levels, .. } = &grid.axes[axis];
+        match known.get(place) {
+            Some(known) => Ok((known.name.clone(), as_known(levels, known)?)),
+            None => Ok((name.clone(), levels.clone())),
+        }
+    });
+    let mut axes = levels.collect::<Result<Vec<_>, TableError>>()?;
+    extent::apply(&mut axes, known, options)?;
+    let source = |place: usize| grid.axes[order[place]].source;
+    let name_where = |is_it: &dyn Fn(usize) -> bool| {
+        (0..axes.len())
+            .find(|&place| is_it(place))
+            .map(|place| axes[place].0.clone())
+    };
+    let down = name_where(&|place| order.len() == 2 && order[place] == 0);
+    let lettered = name_where(&|place| source(place) == Source::Letters);
+    let counted = (0..known.len()).filter(|&place| source(place) == Source::Indices);
+    extent::check_indices(
+        counted.map(|place| (&known[place], &axes[place])),
+        down.as_deref(),
+        options,
+    )?;
 
-/// The levels of an axis that has only its indices.
-pub(super) fn indices(count: usize) -> Column {
-    Column::Numbers((0..count).map(|index| index as f64).collect())
+    let fillers = Fillers::named(options);
+    let is_filled =
+        |&cell: &usize| !grid.cells[cell].0.is_nan() && !fillers.holds(grid.cells[cell].0);
+    let filled: Vec<usize> = (0..grid.cells.len()).filter(is_filled).collect();
+    let (values, places): (Vec<f64>, _) = filled.iter().map(|&cell| grid.cells[cell]).unzip();
+    if let Some(value) = values.iter().find(|value| value.is_infinite()) {
+        return Err(TableError::invalid(format!("the array holds {value}"))
+            .offering([number::leave_out(&value.to_string())]));
+    }
+    for ((_, levels), &axis) in axes.iter_mut().zip(&order) {
+        if let Column::Labels(labels) = &levels {
+            let repeats = grid.cells.len() / labels.len().max(1);
+            limits::TEXT.check(
+                labels
+                    .iter()
+                    .map(String::len)
+                    .sum::<usize>()
+                    .saturating_mul(repeats),
+            )?;
+        }
+        let stride = grid.stride(axis);
+        *levels = levels.pick(filled.iter().map(|cell| cell / stride % levels.count()));
+    }
+    Ok(Values {
+        axes,
+        lettered,
+        value_name: "value".to_owned(),
+        values,
+        places,
+        is_grid: true,
+        columns: Vec::new(),
+        skipped: grid.cells.len() - filled.len(),
+    })
 }
 
 impl Column {
-    pub(super) fn count(&self) -> usize {
-        match self {
-            Self::Numbers(numbers) => numbers.len(),
-            Self::Labels(labels) => labels.len(),
-        }
-    }
-
     fn pick(&self, positions: impl Iterator<Item = usize>) -> Self {
         match self {
             Self::Numbers(numbers) => {
@@ -45,67 +102,23 @@ impl Column {
 }
 
 impl Grid {
-    /// One row for each cell that holds a value.
-    pub fn into_values(
-        mut self,
-        known: &[KnownAxis],
-        options: &Options,
-    ) -> Result<Values, TableError> {
-        for filter in &options.filters {
-            self.hold(filter)?;
-        }
-        let order = self.arrange(known, options)?;
-        let filled: Vec<usize> = (0..self.values.len())
-            .filter(|&cell| !self.values[cell].is_nan())
-            .collect();
-        let mut axes = Vec::new();
-        for (place, &axis) in order.iter().enumerate() {
-            let (name, levels) = &self.axes[axis];
-            let (name, levels) = match known.get(place) {
-                Some(known) => (known.name.clone(), as_known(levels, known)?),
-                None => (name.clone(), levels.clone()),
-            };
-            if let Column::Labels(labels) = &levels {
-                let repeats = self.values.len() / labels.len().max(1);
-                limits::TEXT.check(
-                    labels
-                        .iter()
-                        .map(String::len)
-                        .sum::<usize>()
-                        .saturating_mul(repeats),
-                )?;
-            }
-            let stride = self.stride(axis);
-            axes.push((
-                name,
-                levels.pick(filled.iter().map(|cell| cell / stride % levels.count())),
-            ));
-        }
-        Ok(Values {
-            axes,
-            value_name: "value".to_owned(),
-            values: filled.iter().map(|&cell| self.values[cell]).collect(),
-            is_grid: true,
-            columns: Vec::new(),
-            skipped: self.values.len() - filled.len(),
-        })
-    }
-
     fn stride(&self, axis: usize) -> usize {
         self.axes[axis + 1..]
             .iter()
-            .map(|(_, levels)| levels.count())
+            .map(|axis| axis.levels.count())
             .product()
     }
 
     fn position(&self, name: &str) -> Option<usize> {
-        self.axes.iter().position(|(own, _)| same_name(own, name))
+        self.axes
+            .iter()
+            .position(|axis| same_name(&axis.name, name))
     }
 
     fn names(&self) -> String {
         self.axes
             .iter()
-            .map(|(name, _)| name.as_str())
+            .map(|axis| axis.name.as_str())
             .collect::<Vec<_>>()
             .join(", ")
     }
@@ -117,7 +130,7 @@ impl Grid {
             .filter(|_| self.axes.len() > 1)
             .and_then(|(name, level)| {
                 let axis = self.position(name)?;
-                Some((axis, self.axes[axis].1.position(level)?))
+                Some((axis, self.axes[axis].levels.position(level)?))
             });
         let (axis, level) = found.ok_or_else(|| {
             TableError::invalid(format!(
@@ -126,9 +139,9 @@ impl Grid {
             ))
         })?;
         let stride = self.stride(axis);
-        let count = self.axes.remove(axis).1.count();
-        self.values = self
-            .values
+        let count = self.axes.remove(axis).levels.count();
+        self.cells = self
+            .cells
             .chunks(stride)
             .skip(level)
             .step_by(count)
@@ -148,8 +161,8 @@ impl Grid {
         if let Some(given) = &options.axes {
             let given: Vec<&str> = given.iter().map(String::as_str).collect();
             if self.order_of(&given).is_none() && given.len() == self.axes.len() {
-                for ((name, _), new_name) in self.axes.iter_mut().zip(&given) {
-                    *name = (*new_name).to_owned();
+                for (axis, new_name) in self.axes.iter_mut().zip(&given) {
+                    axis.name = (*new_name).to_owned();
                 }
             }
             if wanted.is_empty() || self.order_of(&wanted).is_none() && wanted.len() == given.len()
@@ -183,12 +196,16 @@ impl Grid {
             ));
         }
         let choice = |names: Vec<&str>| {
-            let pairs = names.iter().zip(&self.axes).map(|(name, (own, levels))| {
-                format!("{name} is {own}, with {} levels", levels.count())
+            let pairs = names.iter().zip(&self.axes).map(|(name, axis)| {
+                format!(
+                    "{name} is the file's {}, of which it has {}",
+                    axis.name,
+                    axis.levels.count()
+                )
             });
             Choice::new(
                 "axes",
-                names.join(","),
+                join_names(&names),
                 pairs.collect::<Vec<_>>().join(" and "),
             )
         };

@@ -1,0 +1,461 @@
+//! A block read as a table: its columns by name, and the rows that `where=` keeps.
+
+use std::collections::HashSet;
+
+use super::vocabulary;
+use crate::table::cells::column::{KnownAxis, names_of};
+use crate::table::cells::names::{own_column, same_name};
+use crate::table::cells::number::{self, Kind};
+use crate::table::cells::sheet::Row;
+use crate::table::cells::well;
+use crate::table::error::{Choice, TableError, excerpt};
+use crate::table::layout::{Block, NumberReader};
+use crate::table::limits;
+use crate::table::options::{Delimiter, Options, column_number};
+
+/// How `true` and `false` come back from spreadsheets in other languages.
+const TRUE: [&str; 10] = [
+    "true",
+    "1",
+    "yes",
+    "wahr",
+    "vrai",
+    "verdadero",
+    "verdadeiro",
+    "vero",
+    "waar",
+    "истина",
+];
+const FALSE: [&str; 9] = [
+    "", "false", "0", "no", "falsch", "faux", "falso", "onwaar", "ложь",
+];
+
+pub struct Frame<'a> {
+    block: &'a Block<'a>,
+    header: Option<Row<'a>>,
+    pub numbers: NumberReader<'a>,
+    pub rows: Vec<Row<'a>>,
+    /// The rows that our table of observations marks as retracted, which are not among `rows`.
+    pub retracted: Vec<Row<'a>>,
+    /// Indices of the columns that hold something, and are not held by `where=`.
+    pub columns: Vec<usize>,
+    /// Those of them that only number the rows or remark on them, in order.
+    asides: Vec<usize>,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(
+        block: &'a Block<'a>,
+        known: &[KnownAxis],
+        options: &'a Options,
+    ) -> Result<Self, TableError> {
+        let mut frame = Self {
+            block,
+            header: block.header.filter(|&header| {
+                options.header.is_some() || !is_remark(block, header, known, options)
+            }),
+            numbers: NumberReader::new(block, options),
+            rows: block.rows().collect(),
+            retracted: Vec::new(),
+            columns: Vec::new(),
+            asides: Vec::new(),
+        };
+        frame.columns = frame.used_columns()?;
+        if options.header.is_none() {
+            frame.check_line_above()?;
+        }
+        frame.asides = frame.find_asides();
+        for filter in &options.filters {
+            frame.keep(filter)?;
+        }
+        if let Some(index) = frame.own("retracted", known)? {
+            frame.leave_out_retracted(index)?;
+        }
+        Ok(frame)
+    }
+
+    /// A leading column of ids, and columns of remarks, as long as an axis and a value remain.
+    fn find_asides(&self) -> Vec<usize> {
+        if !self.has_header() {
+            return Vec::new();
+        }
+        let is_id = |&index: &usize| {
+            let is_whole = |row: &Row| {
+                row.kind(index) == Kind::Text && !self.name(index).is_empty()
+                    || row.text(index).parse::<u64>().is_ok()
+            };
+            vocabulary::is_identifier(self.name(index))
+                && self.rows.iter().all(is_whole)
+                && self.distinct(index) == self.rows.len()
+        };
+        let is_remarks = |&index: &usize| {
+            let is_sparse = || {
+                self.columns.len() > 3
+                    && self.count(index, Kind::Text) > 0
+                    && 2 * self.count(index, Kind::Empty) >= self.rows.len()
+            };
+            !self.is_numeric(index) && (vocabulary::is_note(self.name(index)) || is_sparse())
+        };
+        let ids = self.columns.iter().copied().take(2).take_while(is_id);
+        let remarks = self
+            .columns
+            .iter()
+            .copied()
+            .skip(ids.clone().count())
+            .filter(is_remarks);
+        let mut asides: Vec<usize> = remarks
+            .chain(ids)
+            .take(self.columns.len().saturating_sub(2))
+            .collect();
+        asides.sort_unstable();
+        asides
+    }
+
+    fn leave_out_retracted(&mut self, index: usize) -> Result<(), TableError> {
+        let says =
+            |row: &Row, words: &[&str]| words.iter().any(|word| same_name(word, row.text(index)));
+        self.retracted = self.rows.extract_if(.., |row| says(row, &TRUE)).collect();
+        self.columns.retain(|&other| other != index);
+        match self.rows.iter().find(|row| !says(row, &FALSE)) {
+            Some(row) => Err(row.fault(index, "retracted must be true, false or empty")),
+            None => Ok(()),
+        }
+    }
+
+    /// For a list of sites or readings, which are limited in number and lie where they say.
+    pub fn check_as_written(&self, options: &Options) -> Result<(), TableError> {
+        if !options.extent.is_empty() {
+            return Err(TableError::invalid(
+                "extent= is for priors and matrices, and this table has its own coordinates",
+            ));
+        }
+        limits::SITES.check(self.rows.len())
+    }
+
+    /// The columns that could be an axis or the value, where nothing names them.
+    pub fn candidates(&self) -> impl Iterator<Item = usize> + Clone {
+        self.columns
+            .iter()
+            .copied()
+            .filter(|index| self.asides.binary_search(index).is_err())
+    }
+
+    /// Refuses a row whose cells may have slipped into other columns.
+    fn used_columns(&self) -> Result<Vec<usize>, TableError> {
+        let Some(model) = self.header.or(self
+            .rows
+            .iter()
+            .copied()
+            .take(5)
+            .max_by_key(|row| row.width()))
+        else {
+            return Ok(Vec::new());
+        };
+        let width = model.width();
+        limits::CELLS.check(width.saturating_mul(self.rows.len()))?;
+        let needs_every_cell = self.block.sheet.delimiter == Some(Delimiter::Spaces);
+        let mut is_used: Vec<bool> = model
+            .kinds()
+            .iter()
+            .map(|&kind| kind != Kind::Empty)
+            .collect();
+        for row in &self.rows {
+            // Past an empty cell, it is a note in the margin.
+            let mut extra = row
+                .kinds()
+                .iter()
+                .skip(width)
+                .take_while(|&&kind| kind != Kind::Empty);
+            let overflows = extra.any(|&kind| kind == Kind::Number);
+            if overflows || needs_every_cell && row.width() != width {
+                let message = format!(
+                    "it has {} cells, where row {} has {width}",
+                    row.width(),
+                    model.number()
+                );
+                return Err(TableError::invalid(message).in_row(row.number()));
+            }
+            is_used
+                .iter_mut()
+                .zip(row.kinds())
+                .for_each(|(is_used, &kind)| *is_used |= kind != Kind::Empty);
+        }
+        Ok((0..width).filter(|&index| is_used[index]).collect())
+    }
+
+    /// Names that are one short of the columns are no title: a decimal comma may have split a value.
+    fn check_line_above(&self) -> Result<(), TableError> {
+        let sheet = self.block.sheet;
+        let Some(first) = self
+            .rows
+            .first()
+            .filter(|first| first.position > 0 && first.gap() == 0 && !self.has_header())
+        else {
+            return Ok(());
+        };
+        let above = sheet.row(first.position - 1);
+        let could_be_split = || {
+            sheet.delimiter == Some(Delimiter::Comma)
+                && first.width() == 2
+                && self
+                    .rows
+                    .iter()
+                    .all(|row| row.texts().all(|text| text.parse::<i64>().is_ok()))
+        };
+        let is_names = (above.width() > 1 || could_be_split())
+            && above.count(Kind::Text) == above.width()
+            && !above.is_comment()
+            && !above.text(0).ends_with(':');
+        if !is_names || above.width() >= first.width() || sheet.delimiter == Some(Delimiter::Spaces)
+        {
+            return Ok(());
+        }
+        let message = format!(
+            "it has {} cells, but the names above are for {}; a decimal comma needs quotes or another delimiter",
+            first.width(),
+            above.width()
+        );
+        let choice = Choice::new(
+            "header",
+            "none",
+            format!("Row {} is only a title", above.number()),
+        );
+        Err(TableError::invalid(message)
+            .in_row(first.number())
+            .offering([choice]))
+    }
+
+    /// Keeps the rows that `column:value` names. Either side may hold a colon itself.
+    fn keep(&mut self, filter: &str) -> Result<(), TableError> {
+        let mut splits = filter
+            .match_indices(':')
+            .map(|(colon, _)| (&filter[..colon], filter[colon + 1..].trim()));
+        let first = splits.clone().next().unwrap_or_default();
+        let (name, wanted) = splits
+            .find(|(name, _)| self.find("where", name).is_ok())
+            .unwrap_or(first);
+        let index = self.find("where", name)?;
+        let wanted_number = number::either(wanted);
+        let matches = |row: &Row| {
+            same_name(row.text(index), wanted)
+                || row.kind(index) == Kind::Number
+                    && wanted_number.is_some()
+                    && self.numbers.number(*row, index, "").ok() == wanted_number
+        };
+        let kept: Vec<Row> = self.rows.iter().copied().filter(matches).collect();
+        if kept.is_empty() {
+            let mut seen = HashSet::new();
+            let levels = self.rows.iter().filter(|row| seen.insert(row.text(index)));
+            let choices = levels.map(|row| {
+                Choice::new(
+                    "where",
+                    format!("{name}:{}", excerpt(row.text(index))),
+                    format!(
+                        "The rows with \"{}\", from row {}",
+                        excerpt(row.text(index)),
+                        row.number()
+                    ),
+                )
+            });
+            return Err(TableError::invalid(format!(
+                "no row has \"{wanted}\" in the column {name}"
+            ))
+            .offering(choices));
+        }
+        self.rows = kept;
+        self.columns.retain(|&other| other != index);
+        Ok(())
+    }
+
+    pub fn has_header(&self) -> bool {
+        self.header.is_some()
+    }
+
+    /// Empty if the column has no name.
+    pub fn name(&self, index: usize) -> &'a str {
+        self.header.map_or("", |header| header.name(index))
+    }
+
+    /// Each column's name, or its number if it has none.
+    pub fn headings(&self) -> Vec<String> {
+        let heading = |index| match self.name(index) {
+            "" => (index + 1).to_string(),
+            name => name.to_owned(),
+        };
+        (0..self.block.columns().end).map(heading).collect()
+    }
+
+    /// The one column with this name, if any has it. `parameter` is the option that would settle a tie.
+    pub fn named(&self, parameter: &'static str, name: &str) -> Result<Option<usize>, TableError> {
+        let Some(header) = self.header else {
+            return Ok(None);
+        };
+        let matches: Vec<usize> = (0..header.width())
+            .filter(|&index| header.calls(index, name))
+            .collect();
+        let exact: Vec<usize> = matches
+            .iter()
+            .copied()
+            .filter(|&index| header.name(index) == name)
+            .collect();
+        match (&matches[..], &exact[..]) {
+            ([], _) => Ok(None),
+            ([index], _) | (_, [index]) => Ok(Some(*index)),
+            _ => Err(self.ask(
+                &format!(
+                    "{} columns are called \"{name}\", so one needs its number",
+                    matches.len()
+                ),
+                parameter,
+                &matches,
+            )),
+        }
+    }
+
+    /// One of the columns that we write, also if its name has been retyped as words.
+    pub fn own(&self, name: &str, known: &[KnownAxis]) -> Result<Option<usize>, TableError> {
+        let find = |name: &str| self.named("value", &own_column(name, &names_of(known)));
+        find(name)?.map_or_else(|| find(&name.replace('_', " ")), |index| Ok(Some(index)))
+    }
+
+    /// The column that names a plate's wells.
+    pub fn wells(&self) -> Option<usize> {
+        let holds_wells = |&index: &usize| {
+            let wells = || {
+                self.rows
+                    .iter()
+                    .filter(|row| well::parse(row.text(index)).is_some())
+            };
+            (!self.has_header() || vocabulary::is_well(self.name(index)))
+                && 2 * wells().count() > self.rows.len()
+        };
+        self.columns.iter().copied().find(holds_wells)
+    }
+
+    /// The column that an option gives by name, or else by number from 1.
+    pub fn find(&self, parameter: &'static str, wanted: &str) -> Result<usize, TableError> {
+        let width = self
+            .header
+            .map_or(self.columns.last().map_or(0, |last| last + 1), Row::width);
+        let by_number = column_number(wanted.trim()).filter(|number| (1..=width).contains(number));
+        let found = self
+            .named(parameter, wanted)?
+            .or(by_number.map(|number| number - 1));
+        found.ok_or_else(|| {
+            self.ask(
+                &format!("{parameter}= asks for \"{wanted}\", but there is no such column"),
+                parameter,
+                &self.columns,
+            )
+        })
+    }
+
+    /// What [`Self::find`] takes for a column, even if another one has its number for a name.
+    pub fn selector(&self, index: usize) -> String {
+        let number = (index + 1).to_string();
+        let is_taken = self.header.is_some_and(|header| {
+            (0..header.width()).any(|other| other != index && header.calls(other, &number))
+        });
+        if is_taken {
+            format!("#{number}")
+        } else {
+            number
+        }
+    }
+
+    /// A column's name and range, for someone who has to choose one.
+    pub fn describe(&self, index: usize) -> String {
+        match self.name(index) {
+            "" => format!("column {}: {}", index + 1, self.block.contents(index)),
+            name => format!("{}: {}", excerpt(name), self.block.contents(index)),
+        }
+    }
+
+    /// An error that offers these columns for `parameter`.
+    pub fn ask(&self, problem: &str, parameter: &'static str, columns: &[usize]) -> TableError {
+        let choices = columns.iter().map(|&index| Choice {
+            combines: parameter == "axes",
+            ..Choice::new(parameter, self.selector(index), self.describe(index))
+        });
+        TableError::invalid(problem).offering(choices)
+    }
+
+    pub fn count(&self, index: usize, kind: Kind) -> usize {
+        self.rows
+            .iter()
+            .filter(|row| row.kind(index) == kind)
+            .count()
+    }
+
+    /// Whether a column holds at least as many numbers as words.
+    pub fn is_numeric(&self, index: usize) -> bool {
+        self.count(index, Kind::Number) >= self.count(index, Kind::Text).max(1)
+    }
+
+    pub fn distinct(&self, index: usize) -> usize {
+        self.rows
+            .iter()
+            .map(|row| row.text(index))
+            .collect::<HashSet<_>>()
+            .len()
+    }
+
+    /// Whether no two rows agree in all of these columns.
+    pub fn tells_rows_apart(&self, columns: &[usize]) -> bool {
+        let mut seen = HashSet::new();
+        self.rows.iter().all(|row| {
+            seen.insert(
+                columns
+                    .iter()
+                    .map(|&index| row.text(index))
+                    .collect::<Vec<_>>(),
+            )
+        })
+    }
+
+    /// Whether a column numbers the rows, from 0 or 1.
+    pub fn counts_rows(&self, index: usize) -> bool {
+        let counts_from = |start: usize| {
+            self.rows
+                .iter()
+                .zip(start..)
+                .all(|(row, count)| row.text(index).parse() == Ok(count))
+        };
+        self.rows.len() > 2 && (counts_from(0) || counts_from(1))
+    }
+}
+
+/// Whether a comment that has a word for each column is a sentence all the same. It holds names
+/// if they are asked for, or are written as names are.
+fn is_remark(block: &Block, header: Row, known: &[KnownAxis], options: &Options) -> bool {
+    if !header.is_comment() {
+        return false;
+    }
+    let filters = options
+        .filters
+        .iter()
+        .filter_map(|filter| filter.split(':').next());
+    let given = options
+        .axes
+        .iter()
+        .flatten()
+        .chain(&options.value)
+        .map(String::as_str);
+    let wanted: Vec<&str> = given
+        .chain(filters)
+        .chain(names_of(known))
+        .chain(["value"])
+        .collect();
+    let is_wanted = |index| {
+        wanted.iter().any(|name| header.calls(index, name))
+            || vocabulary::is_spread(header.name(index))
+    };
+    let is_spaced = block.sheet.delimiter == Some(Delimiter::Spaces);
+    let is_name = |&index: &usize| {
+        let name = header.name(index);
+        name.split(' ').any(vocabulary::is_symbol) || !is_spaced && !name.contains(' ')
+    };
+    let width = header.width();
+    let are_names = 2 * (0..width).filter(is_name).count() > width || width == 2 && is_name(&0);
+    !are_names && !(0..width).any(is_wanted)
+}

@@ -1,0 +1,18 @@
+//! What a table's columns and a grid's axes stand for, in a prior, a list of sites or a tell.
+
+mod axis_columns;
+mod evident;
+mod extent;
+mod frame;
+mod grid;
+mod metadata;
+mod points;
+mod readings;
+mod sites;
+mod values;
+mod vocabulary;
+
+pub use points::Values;
+pub use readings::{ANSWER_COLUMNS, ReadingRow, readings};
+pub use sites::{Sites, sites};
+pub use values::values;
