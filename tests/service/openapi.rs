@@ -8,7 +8,7 @@ const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/openapi/openapi.json");
 
 #[test]
 fn the_stored_document_is_current() {
-    let generated = strandline::http::document().to_pretty_json().unwrap() + "\n";
+    let generated = format!("{:#}\n", strandline::http::document());
     if std::env::var_os("UPDATE_OPENAPI").is_some() {
         fs::write(FILE, &generated).unwrap();
     }
@@ -24,7 +24,7 @@ fn the_stored_document_is_current() {
 
 #[test]
 fn every_reference_resolves() {
-    let document = serde_json::to_value(strandline::http::document()).unwrap();
+    let document = strandline::http::document();
     let (mut pending, mut references) = (vec![&document], Vec::new());
     while let Some(value) = pending.pop() {
         references.extend(value.get("$ref").and_then(Value::as_str));

@@ -1,11 +1,13 @@
 //! The OpenAPI document, and the page that shows it.
 
+mod portable;
+
 use axum::Router;
 use axum::http::Method;
 use axum::routing::get;
 use utoipa::openapi::path::{Operation, ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme};
-use utoipa::openapi::{self, Content, Ref, ResponseBuilder};
+use utoipa::openapi::{Content, Ref, ResponseBuilder};
 use utoipa::{OpenApi, PartialSchema};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
@@ -49,7 +51,7 @@ const UNIVERSAL_PROBLEMS: [(&str, &str); 2] = [
 struct Base;
 
 /// The description of every route, generated from the handlers.
-pub fn document() -> openapi::OpenApi {
+pub fn document() -> serde_json::Value {
     let routes = Routes::with_openapi(Base::openapi())
         .merge(api())
         .merge(health::routes());
@@ -83,6 +85,8 @@ pub fn document() -> openapi::OpenApi {
             add_problems(operation, &UNIVERSAL_PROBLEMS);
         }
     }
+    let mut document = serde_json::json!(document);
+    portable::rewrite(&mut document);
     document
 }
 
