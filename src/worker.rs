@@ -10,6 +10,7 @@ use std::convert::Infallible;
 use std::time::Duration;
 
 use futures_util::future::join_all;
+use jiff::Timestamp;
 use metrics::{counter, histogram};
 use tokio::time::{Instant, sleep, sleep_until};
 use tokio_util::sync::CancellationToken;
@@ -25,6 +26,14 @@ const POLL: Duration = Duration::from_millis(200);
 const OUTAGE: Duration = Duration::from_secs(1);
 /// The first and the longest wait before a failed fit is tried again.
 const RETRY: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(600));
+/// One fit that never ended may have met a `kill -9`. This many in a row are blamed on the campaign.
+const FATAL: i64 = 2;
+const FATAL_CAUSE: &str = "its process died each time that it was tried, perhaps for lack of memory; \
+                           make the campaign smaller, or give the server more";
+/// Trying such a fit again may kill a process, so these waits grow eightfold.
+const FATAL_RETRY: (Duration, Duration) = (Duration::from_secs(30), Duration::from_secs(86_400));
+/// How often to look for what a crash left of a campaign that was being made or deleted.
+const SWEEP: Duration = Duration::from_secs(3600);
 /// A campaign that is this many revisions behind is being told faster than it is fitted.
 const OUTRUN: i64 = 3;
 /// Such campaigns keep all the workers together busy for about one part in this many.
@@ -41,6 +50,7 @@ pub async fn run(service: &Service, count: usize, stop: &CancellationToken) {
         _ = workers => {}
         never = poll(service) => match never {},
         never = listen(service) => match never {},
+        never = sweep(service) => match never {},
     }
 }
 
@@ -84,29 +94,49 @@ async fn work(service: &Service, count: usize, stop: &CancellationToken) {
 
 #[tracing::instrument(skip_all, fields(campaign = %lease.campaign, revision = lease.revision))]
 async fn take_turn(service: &Service, lease: &Lease, stop: &CancellationToken) {
+    let ended = if lease.unfinished >= FATAL {
+        tracing::error!("the fit keeps killing its process");
+        counter!("strandline_fit_failures_total").increment(1);
+        let wait = back_off(FATAL_RETRY, 8, lease.failures);
+        service.store().report_fatal(lease, FATAL_CAUSE, wait).await
+    } else {
+        attempt(service, lease, stop).await
+    };
+    if let Err(error) = ended {
+        tracing::warn!(%error, "the campaign will be claimed again when its lease ends");
+    }
+    service.announce(lease.campaign);
+}
+
+/// Fits a campaign, and ends its lease with the outcome.
+async fn attempt(
+    service: &Service,
+    lease: &Lease,
+    stop: &CancellationToken,
+) -> Result<(), StoreError> {
     let store = service.store();
     let outcome = tokio::select! {
         outcome = fit_and_publish(service, lease) => outcome,
         lost = keep_renewing(service, lease) => Err(lost.into()),
         () = stop.cancelled() => Err(Error::FitLate),
     };
-    let ended = match outcome {
+    match outcome {
         Ok(()) | Err(Error::NoCampaign(_) | Error::Store(StoreError::LeaseLost)) => Ok(()),
         // Not the campaign's fault: the next worker may have it almost at once.
-        Err(Error::QueueFull | Error::FitLate) => store.renew(lease, POLL).await,
-        Err(Error::Store(error)) if error.is_outage() => Err(error),
+        Err(Error::QueueFull | Error::NoRoom | Error::FitLate) => {
+            store.give_back(lease, POLL).await
+        }
+        Err(Error::Store(error)) if error.is_outage() => {
+            tracing::warn!(%error, "the database failed during a fit");
+            store.give_back(lease, OUTAGE).await
+        }
         Err(error) => {
             tracing::error!(%error, "the fit failed");
             counter!("strandline_fit_failures_total").increment(1);
-            store
-                .report_failure(lease, &cause(error), back_off(lease.failures))
-                .await
+            let wait = back_off(RETRY, 2, lease.failures);
+            store.report_failure(lease, &cause(error), wait).await
         }
-    };
-    if let Err(error) = ended {
-        tracing::warn!(%error, "the campaign will be claimed again when its lease ends");
     }
-    service.announce(lease.campaign);
 }
 
 async fn fit_and_publish(service: &Service, lease: &Lease) -> Result<(), Error> {
@@ -150,12 +180,18 @@ fn rest(turn: Duration, workers: usize) -> Duration {
     (cycle - turn).min(LONGEST_REST)
 }
 
-fn back_off(failures: i64) -> Duration {
-    let doublings = u32::try_from(failures).unwrap_or(u32::MAX);
-    RETRY
-        .0
-        .saturating_mul(2u32.saturating_pow(doublings))
-        .min(RETRY.1)
+fn back_off((first, longest): (Duration, Duration), growth: u32, failures: i64) -> Duration {
+    let factor = growth.saturating_pow(u32::try_from(failures).unwrap_or(u32::MAX));
+    first.saturating_mul(factor).min(longest)
+}
+
+async fn sweep(service: &Service) -> Infallible {
+    loop {
+        if let Err(error) = service.store().sweep(Timestamp::now()).await {
+            tracing::warn!(%error, "could not sweep the database");
+        }
+        sleep(SWEEP).await;
+    }
 }
 
 async fn poll(service: &Service) -> Infallible {
@@ -193,7 +229,8 @@ mod tests {
 
     #[test]
     fn retries_double_from_a_second_up_to_ten_minutes() {
-        let seconds = [0, 1, 2, 9, 10, 1_000].map(|failures| back_off(failures).as_secs());
+        let seconds =
+            [0, 1, 2, 9, 10, 1_000].map(|failures| back_off(RETRY, 2, failures).as_secs());
         assert_eq!(seconds, [1, 2, 4, 512, 600, 600]);
     }
 }

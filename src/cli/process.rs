@@ -42,6 +42,8 @@ impl ProcessArguments {
         self,
         task: impl AsyncFnOnce(Resources, CancellationToken) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        limit_heaps();
         self.start_logging()?;
         let resources = Resources {
             database_url: self.database.url,
@@ -71,6 +73,23 @@ impl ProcessArguments {
         }
         std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
         Ok(())
+    }
+}
+
+/// glibc makes up to eight heaps a core, and what is freed in one is of no use to the others. As
+/// fits move between threads, each grows to its own peak. The limit is read only at a program's
+/// start, so this replaces the process with itself. If that fails, it goes on as it is.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn limit_heaps() {
+    use std::env;
+    use std::os::unix::process::CommandExt;
+
+    const VARIABLE: &str = "MALLOC_ARENA_MAX";
+    if env::var_os(VARIABLE).is_none()
+        && let Ok(program) = env::current_exe()
+    {
+        let mut again = std::process::Command::new(program);
+        let _failure = again.args(env::args_os().skip(1)).env(VARIABLE, "2").exec();
     }
 }
 

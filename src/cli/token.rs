@@ -1,8 +1,9 @@
 //! `strandline token`, which works on the database and needs no server.
 
 use std::iter;
+use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::builder::PossibleValue;
 use clap::{Args, Subcommand, ValueEnum};
 use jiff::Timestamp;
@@ -11,7 +12,7 @@ use super::campaign::text::{ABSENT, print_table};
 use super::database::Database;
 use super::output::{print, remark};
 use crate::service::{Keyring, Role, Token};
-use crate::store::Store;
+use crate::store::{self, Store, StoreError};
 
 const HEADINGS: [&str; 4] = ["NAME", "ROLE", "CREATED", "REVOKED"];
 
@@ -59,6 +60,9 @@ impl ValueEnum for Role {
 impl Arguments {
     #[tokio::main(flavor = "current_thread")]
     pub async fn run(self) -> anyhow::Result<()> {
+        if let Some(file) = store::file_of(&self.database.url) {
+            self.action.check_file(&file)?;
+        }
         let store = Store::connect(&self.database.url).await;
         let store = store.context("could not open the database")?;
         let outcome = self.action.run(&Keyring::new(store.clone(), None)).await;
@@ -68,6 +72,22 @@ impl Arguments {
 }
 
 impl Action {
+    /// In the wrong folder, a token would go into a new database and leave the real server open.
+    fn check_file(&self, file: &Path) -> anyhow::Result<()> {
+        match (self, store::require_file(file)) {
+            (Self::Create { .. }, Err(StoreError::NoFile(full))) if file.is_absolute() => {
+                remark(&format!("Making a new database at {}.", full.display()));
+                Ok(())
+            }
+            (Self::Create { .. }, Err(StoreError::NoFile(full))) => bail!(
+                "there is no database at {0}; run this in the server's folder or, for a server \
+                 that has yet to start, add --database-url sqlite://{0}",
+                full.display()
+            ),
+            (_, found) => Ok(found?),
+        }
+    }
+
     async fn run(self, keyring: &Keyring) -> anyhow::Result<()> {
         match self {
             Self::Create { name, role } => {
@@ -76,11 +96,11 @@ impl Action {
             }
             Self::List => {
                 let headings = iter::once(HEADINGS.map(String::from).to_vec());
-                print_table(headings.chain(keyring.list().await?.iter().map(row)))?;
+                print_table(headings.chain(keyring.keys().await?.stored.iter().map(row)))?;
             }
             Self::Revoke { name } => {
                 keyring.revoke(&name).await?;
-                if !keyring.has_live_token().await? {
+                if !keyring.keys().await?.has_live_token() {
                     remark("That was the last token. Servers stay closed until you make another.");
                 }
             }

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use ureq::Agent;
 use ureq::http::HeaderValue;
-use ureq::tls::TlsConfig;
+use ureq::tls::{RootCerts, TlsConfig};
 
 pub use address::Address;
 pub use error::{Conflict, Error, Problem};
@@ -46,7 +46,9 @@ impl Client {
             reason = "ring has no post-quantum key exchange, but sqlx links it already"
         )]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider);
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(provider);
         let mut config = Agent::config_builder()
             .tls_config(tls.build())
             .http_status_as_error(false)

@@ -7,10 +7,12 @@ use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
+use tokio::time::{sleep, timeout};
 
 use super::Origin;
+use super::health::PATIENCE;
 use super::problem::{Problem, Reply};
-use crate::service::{Error, Keyring, Role};
+use crate::service::{Error, Holder, Keyring, Keys, Role};
 
 /// How often the token of a stream is checked again.
 const RECHECK: Duration = Duration::from_secs(1);
@@ -26,25 +28,37 @@ pub struct Access {
 }
 
 impl Access {
-    /// Whether requests need no token.
-    pub(super) async fn is_open(&self) -> Result<bool, Error> {
-        Ok(self.is_loopback && self.keyring.is_unused().await?)
+    /// The tokens that guard `path`. The metrics are how one learns that the database is down, so
+    /// they go by the last tokens that it gave.
+    pub(super) async fn keys(&self, path: &str) -> Result<Keys, Error> {
+        match self.keyring.last_keys().filter(|_| path == "/metrics") {
+            Some(last) => match timeout(PATIENCE, self.keyring.keys()).await {
+                Ok(Ok(keys)) => Ok(keys),
+                Ok(Err(_)) | Err(_) => Ok(last),
+            },
+            None => self.keyring.keys().await,
+        }
     }
 
-    async fn role(&self, headers: &HeaderMap) -> Result<Option<Role>, Error> {
-        if self.is_open().await? {
-            return Ok(Some(Role::Manage));
+    /// Whether requests need no token.
+    pub(super) fn is_open(&self, keys: &Keys) -> bool {
+        self.is_loopback && keys.is_unused()
+    }
+
+    fn holder(&self, keys: &Keys, headers: &HeaderMap) -> Option<Holder> {
+        if self.is_open(keys) {
+            let (role, token) = (Role::Manage, None);
+            return Some(Holder { role, token });
         }
-        match bearer(headers) {
-            Some(secret) => self.keyring.role_of(secret).await,
-            None => Ok(None),
-        }
+        keys.holder_of(bearer(headers)?)
     }
 
     /// Returns when a request with these headers would no longer be let in.
     pub(super) async fn lapsed(self: Arc<Self>, headers: HeaderMap) {
-        while let Ok(Some(_)) = self.role(&headers).await {
-            tokio::time::sleep(RECHECK).await;
+        while let Ok(keys) = self.keyring.keys().await
+            && self.holder(&keys, &headers).is_some()
+        {
+            sleep(RECHECK).await;
         }
     }
 }
@@ -64,14 +78,18 @@ pub(super) fn needed_role(method: &Method, route: &str) -> Role {
 pub(super) async fn check(
     State(access): State<Arc<Access>>,
     route: MatchedPath,
-    request: Request,
+    mut request: Request,
     next: Next,
 ) -> Reply<Response> {
     let needed = needed_role(request.method(), route.as_str());
-    match access.role(request.headers()).await? {
-        Some(role) if role >= needed => Ok(next.run(request).await),
-        Some(role) => {
-            let (role, needed) = (role.name(), needed.name());
+    let keys = access.keys(route.as_str()).await?;
+    match access.holder(&keys, request.headers()) {
+        Some(holder) if holder.role >= needed => {
+            request.extensions_mut().insert(holder);
+            Ok(next.run(request).await)
+        }
+        Some(holder) => {
+            let (role, needed) = (holder.role.name(), needed.name());
             let detail = format!("this needs a token that may {needed}, and yours may only {role}");
             Err(Problem::new(StatusCode::FORBIDDEN, "weak-token", detail))
         }

@@ -50,12 +50,13 @@ async fn export_campaign(
 async fn import_campaign(
     State(service): State<Service>,
     _: NoParameters,
-    payload: Payload<IMPORT_LIMIT>,
+    mut payload: Payload<IMPORT_LIMIT>,
 ) -> Reply<Response> {
-    let file = match payload.form.as_deref() {
+    // The file is handed over, so that it is freed once it has been parsed.
+    let file = match payload.form.take().as_deref() {
         Some([file]) => file.bytes.clone(),
-        _ => payload.bytes,
+        _ => std::mem::take(&mut payload.bytes),
     };
     let key = payload.key.as_ref();
-    Ok(created(service.once(key, service.import(file, key)).await?))
+    created(&service, key, service.import(file, key)).await
 }

@@ -17,7 +17,7 @@ use super::page::{Page, Paging};
 use super::payload::Payload;
 use super::problem::Reply;
 use super::query::{Id, NoParameters, Pairs, Parameters};
-use crate::service::{Detail, NewCampaign, Overview, Service, Status};
+use crate::service::{Detail, Error, NewCampaign, Overview, RequestKey, Service, Status};
 use strandline_core::campaign::{Draft, Outline, Patch, Progress, Settings};
 use strandline_core::domain::DomainSpec;
 
@@ -71,24 +71,24 @@ impl From<Overview> for CampaignBody {
 impl From<Detail> for CampaignBody {
     fn from(detail: Detail) -> Self {
         Self {
-            domain: Some(detail.domain),
+            domain: detail.domain,
             ..detail.overview.into()
         }
     }
 }
 
-/// The answer to a request that made a campaign.
-pub fn created(detail: Detail) -> Response {
-    let location = [(
-        header::LOCATION,
-        format!("/v1/campaigns/{}", detail.overview.id),
-    )];
-    (
-        StatusCode::CREATED,
-        location,
-        Json(CampaignBody::from(detail)),
-    )
-        .into_response()
+/// Answers a request that makes a campaign, once for its `key`.
+pub async fn created(
+    service: &Service,
+    key: Option<&RequestKey>,
+    attempt: impl Future<Output = Result<Detail, Error>>,
+) -> Reply<Response> {
+    let detail = service
+        .with_domain(service.once(key, attempt).await?)
+        .await?;
+    let location = format!("/v1/campaigns/{}", detail.overview.id);
+    let body = Json(CampaignBody::from(detail));
+    Ok((StatusCode::CREATED, [(header::LOCATION, location)], body).into_response())
 }
 
 /// Create a campaign
@@ -115,7 +115,7 @@ async fn create_campaign(
             .create(payload.read(&service, read).await?, key.as_ref())
             .await
     };
-    Ok(created(service.once(key.as_ref(), attempt).await?))
+    created(&service, key.as_ref(), attempt).await
 }
 
 /// List the campaigns, oldest first

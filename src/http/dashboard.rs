@@ -1,14 +1,13 @@
 //! The dashboard's files, embedded in the binary. They hold no data, so they need no token.
 
-use std::borrow::Cow;
-
 use axum::Router;
 use axum::extract::Path;
-use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::http::{HeaderMap, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use rust_embed::Embed;
 
+use super::etag::Tag;
 use super::{App, problem};
 
 /// Only our own files may run or style the page, and it may talk only to this server. The one
@@ -36,28 +35,15 @@ async fn asset(Path(path): Path<String>, uri: Uri, headers: HeaderMap) -> Respon
     let Some((file, media_type)) = Files::get(&path).zip(media_type(&path)) else {
         return problem::no_route(uri).await.into_response();
     };
-    let hash = file
-        .metadata
-        .sha256_hash()
-        .map(|byte| format!("{byte:02x}"));
-    // The tag is weak because compression changes the bytes.
-    let tag = format!("W/\"{}\"", hash.concat());
-    let is_held = headers
-        .get(header::IF_NONE_MATCH)
-        .is_some_and(|held| *held == tag);
-    let (status, body) = if is_held {
-        (StatusCode::NOT_MODIFIED, Cow::default())
-    } else {
-        (StatusCode::OK, file.data)
-    };
+    let tag = Tag::of(file.metadata.sha256_hash());
+    let answer = tag.unchanged(&headers).unwrap_or_else(|| tag.on(file.data));
     let headers = [
         (header::CONTENT_TYPE, media_type),
         (header::CONTENT_SECURITY_POLICY, POLICY),
         // Asking each time keeps a browser from mixing the modules of two releases.
         (header::CACHE_CONTROL, "no-cache"),
-        (header::ETAG, &tag),
     ];
-    (status, headers, body).into_response()
+    (headers, answer).into_response()
 }
 
 /// `None` for what a browser has no use for, such as type declarations.

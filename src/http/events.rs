@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::http::HeaderMap;
-use axum::response::IntoResponse;
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::sse::{Event, KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
+use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use utoipa_axum::routes;
 
-use super::problem::Reply;
+use super::problem::{Problem, Reply};
 use super::query::{Id, NoParameters};
 use super::{Access, Routes};
 use crate::service::{Service, Status};
@@ -30,16 +31,25 @@ async fn follow_campaign(
     State(service): State<Service>,
     State(stop): State<CancellationToken>,
     State(access): State<Arc<Access>>,
+    State(streams): State<Arc<Semaphore>>,
     headers: HeaderMap,
     Id(id): Id,
     _: NoParameters,
-) -> Reply<impl IntoResponse> {
+) -> Reply<Response> {
+    let Ok(permit) = streams.try_acquire_owned() else {
+        let detail =
+            "this server has as many event streams open as it can; poll the campaign instead";
+        let problem = Problem::new(StatusCode::TOO_MANY_REQUESTS, "queue-full", detail);
+        // Left open, the connection would use what the limit saves.
+        return Ok(([(header::CONNECTION, "close")], problem).into_response());
+    };
     let (first, watcher) = service.watch(id).await?;
-    let later = stream::unfold(watcher, |mut watcher| async move {
-        Some((watcher.next().await.ok()?, watcher))
+    let later = stream::unfold((watcher, permit), |(mut watcher, permit)| async move {
+        Some((watcher.next().await.ok()?, (watcher, permit)))
     });
     let events = stream::iter([first])
         .chain(later.take_until(access.lapsed(headers)))
         .map(|status| Event::default().json_data(status));
-    Ok(Sse::new(events.take_until(stop.cancelled_owned())).keep_alive(KeepAlive::default()))
+    let stream = Sse::new(events.take_until(stop.cancelled_owned()));
+    Ok(stream.keep_alive(KeepAlive::default()).into_response())
 }

@@ -1,8 +1,9 @@
-//! Keeps other sites' pages away from a server that needs no token.
+//! Keeps all but this machine's users away from a server that needs no token.
 //!
 //! With a token, the token is the guard. Without one the server listens only on loopback, where
-//! the danger is a web page in the user's own browser: it can post across sites, which shows in
-//! `Origin`, or point its own name at this machine, which shows in `Host`.
+//! there are two dangers. A web page in the user's own browser can post across sites, which shows
+//! in `Origin`, or point its own name at this machine, which shows in `Host`. And a proxy on this
+//! machine can let anybody in.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -16,13 +17,33 @@ use axum::response::Response;
 use super::problem::{Problem, Reply};
 use super::{Access, Origin};
 
+/// How the names of the headers start that proxies, tunnels and gateways add.
+const FORWARDING: [&str; 16] = [
+    "forwarded",
+    "via",
+    "x-forwarded",
+    "x-original-",
+    "x-real-ip",
+    "client-ip",
+    "x-client-ip",
+    "x-cluster-client-ip",
+    "true-client-ip",
+    "cf-connecting-ip",
+    "fastly-client-ip",
+    "fly-client-ip",
+    "cdn-loop",
+    "x-arr-",
+    "x-envoy-",
+    "tailscale-",
+];
+
 pub async fn same_site(
     State(access): State<Arc<Access>>,
     request: Request,
     next: Next,
 ) -> Reply<Response> {
     if let Err(problem) = check_site(request.headers(), &access.origins)
-        && access.is_open().await?
+        && access.is_open(&access.keys(request.uri().path()).await?)
     {
         return Err(problem);
     }
@@ -30,6 +51,18 @@ pub async fn same_site(
 }
 
 fn check_site(headers: &HeaderMap, listed: &[Origin]) -> Reply<()> {
+    let is_forwarding = |name: &&HeaderName| {
+        FORWARDING
+            .iter()
+            .any(|start| name.as_str().starts_with(start))
+    };
+    if let Some(name) = headers.keys().find(is_forwarding) {
+        let detail = format!(
+            "this request came through a proxy (it has the header {name}), and the server has no \
+             token; make one with `strandline token create`"
+        );
+        return Err(Problem::new(StatusCode::FORBIDDEN, "forwarded", detail));
+    }
     let host = text(headers, header::HOST);
     if host.is_some_and(|host| !is_loopback(host)) {
         let detail = "without a token this server answers only to localhost and loopback addresses; \

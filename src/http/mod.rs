@@ -7,11 +7,13 @@ mod campaigns;
 mod cors;
 mod csv;
 mod dashboard;
+mod etag;
 mod events;
 mod form;
 mod guard;
 mod health;
 mod map;
+mod memory;
 mod metrics;
 mod observations;
 mod openapi;
@@ -31,6 +33,7 @@ use std::sync::Arc;
 use axum::extract::{DefaultBodyLimit, FromRef, Request};
 use axum::http::{HeaderValue, header};
 use axum::{Router, middleware};
+use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tower_http::CompressionLevel;
 use tower_http::catch_panic::CatchPanicLayer;
@@ -55,6 +58,8 @@ struct App {
     access: Arc<Access>,
     /// Cancelled at shutdown, which must end the streams of events.
     stop: CancellationToken,
+    /// A permit for each stream of events that may be open.
+    streams: Arc<Semaphore>,
 }
 
 type Routes = OpenApiRouter<App>;
@@ -76,8 +81,8 @@ fn api() -> Routes {
         .merge(metrics::routes())
 }
 
-/// The whole HTTP interface.
-pub fn router(service: Service, access: Access, stop: CancellationToken) -> Router {
+/// The whole HTTP interface, which keeps up to `streams` streams of events open.
+pub fn router(service: Service, access: Access, streams: usize, stop: CancellationToken) -> Router {
     let access = Arc::new(access);
     let compression = CompressionLayer::new()
         .quality(CompressionLevel::Fastest)
@@ -87,6 +92,10 @@ pub fn router(service: Service, access: Access, stop: CancellationToken) -> Rout
         HeaderValue::from_static("nosniff"),
     );
     let mut router = Router::from(api())
+        .route_layer(middleware::from_fn_with_state(
+            memory::Memory::default(),
+            memory::bound,
+        ))
         .route_layer(middleware::from_fn_with_state(
             Arc::clone(&access),
             access::check,
@@ -100,6 +109,7 @@ pub fn router(service: Service, access: Access, stop: CancellationToken) -> Rout
             service,
             access: Arc::clone(&access),
             stop,
+            streams: Arc::new(Semaphore::new(streams)),
         })
         // `Payload` has limits of its own.
         .layer(DefaultBodyLimit::disable())

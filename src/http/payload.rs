@@ -1,6 +1,6 @@
 //! The body of a request, whatever it is labelled as, and its idempotency key.
 
-use axum::body::{Body, Bytes};
+use axum::body::{Body, BodyDataStream, Bytes};
 use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName, StatusCode, header};
@@ -8,8 +8,9 @@ use futures_util::StreamExt;
 use serde::de::IgnoredAny;
 use tower_http::timeout::TimeoutError;
 
+use super::memory::Claim;
 use super::problem::{Problem, Reply};
-use crate::service::{Error, RequestKey, Service};
+use crate::service::{Allowance, Error, Holder, RequestKey, Service};
 use strandline_core::campaign::{Fault, Refusal, json};
 
 pub const MEBIBYTE: usize = 1 << 20;
@@ -27,6 +28,7 @@ pub struct Payload<const MEBIBYTES: usize = 64> {
     /// Set if the request has an `Idempotency-Key`.
     pub key: Option<RequestKey>,
     is_labelled_json: bool,
+    _claim: Claim,
 }
 
 /// A field or a file of a form.
@@ -42,7 +44,12 @@ impl<S: Sync, const MEBIBYTES: usize> FromRequest<S> for Payload<MEBIBYTES> {
 
     async fn from_request(request: Request, _: &S) -> Reply<Self> {
         let (head, body) = request.into_parts();
-        let mut bytes = read(body, &head.headers, MEBIBYTES * MEBIBYTE).await?;
+        let (holder, claim) = Option::zip(
+            head.extensions.get::<Holder>(),
+            head.extensions.get::<Claim>(),
+        )
+        .ok_or_else(|| Problem::internal("a route that takes a body is not guarded"))?;
+        let mut bytes = read(body, &head.headers, MEBIBYTES * MEBIBYTE, claim).await?;
         let label = text(&head.headers, header::CONTENT_TYPE)
             .unwrap_or_default()
             .to_lowercase();
@@ -66,13 +73,15 @@ impl<S: Sync, const MEBIBYTES: usize> FromRequest<S> for Payload<MEBIBYTES> {
                     .iter()
                     .flatten()
                     .flat_map(|part| [part.name.as_bytes(), &part.bytes]);
-                RequestKey::new(&scope, [query, &bytes].into_iter().chain(parts))
+                let content = [query, &bytes].into_iter().chain(parts);
+                RequestKey::new(holder.token.as_deref(), &scope, content)
             });
         Ok(Self {
             bytes,
             form,
             key,
             is_labelled_json: label.contains("json"),
+            _claim: claim.clone(),
         })
     }
 }
@@ -104,36 +113,46 @@ impl Payload {
     }
 }
 
-/// Most clients send the whole body before they read the answer, so one that is somewhat too large
-/// is read and dropped. Hanging up would show them a broken pipe in place of the reason.
-async fn read(body: Body, headers: &HeaderMap, limit: usize) -> Reply<Bytes> {
-    let too_large = || {
-        Refusal::new(
-            Fault::TooLarge,
-            format!("this body may hold at most {} MiB", limit / MEBIBYTE),
-        )
-    };
+async fn read(body: Body, headers: &HeaderMap, limit: usize, claim: &Claim) -> Reply<Bytes> {
     let declared = text(headers, header::CONTENT_LENGTH).and_then(|length| length.parse().ok());
-    let declared: usize = declared.unwrap_or(0);
-    let patience = if headers.contains_key(header::EXPECT) {
-        limit
-    } else {
-        2 * limit
-    };
-    let (mut chunks, mut bytes, mut size) = (body.into_data_stream(), Vec::new(), 0);
-    while declared.max(size) <= patience
-        && let Some(chunk) = chunks.next().await
-    {
-        let chunk = chunk.map_err(|error| interrupted(&error))?;
-        size += chunk.len();
-        if declared.max(size) <= limit {
-            bytes.extend_from_slice(&chunk);
+    let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
+    let admit = async |size: usize| {
+        if size > limit {
+            let detail = format!("this body may hold at most {} MiB", limit / MEBIBYTE);
+            return Err(Refusal::new(Fault::TooLarge, detail).into());
         }
+        if size > Allowance::TRIFLE {
+            claim.make_room(declared.unwrap_or(limit)).await?;
+        }
+        Ok::<_, Error>(())
+    };
+    if let Err(refusal) = admit(declared.unwrap_or(0)).await {
+        if !headers.contains_key(header::EXPECT) && declared <= Some(2 * limit) {
+            discard(chunks, 2 * limit).await;
+        }
+        return Err(refusal.into());
     }
-    if declared.max(size) > limit {
-        Err(too_large().into())
-    } else {
-        Ok(bytes.into())
+    bytes.reserve_exact(declared.unwrap_or(0));
+    while let Some(chunk) = chunks.next().await {
+        let chunk = chunk.map_err(|error| interrupted(&error))?;
+        if let Err(refusal) = admit(bytes.len() + chunk.len()).await {
+            drop(bytes);
+            discard(chunks, limit).await;
+            return Err(refusal.into());
+        }
+        bytes.extend_from_slice(&chunk);
+    }
+    Ok(bytes.into())
+}
+
+/// Most clients send the whole body before they read the answer. Hanging up would show them a
+/// broken pipe in place of the reason.
+async fn discard(mut chunks: BodyDataStream, most: usize) {
+    let mut size = 0;
+    while size <= most
+        && let Some(Ok(chunk)) = chunks.next().await
+    {
+        size += chunk.len();
     }
 }
 

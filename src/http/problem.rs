@@ -85,7 +85,7 @@ impl From<Error> for Problem {
             Error::Refused(refusal) => return refusal.into(),
             Error::NoCampaign(_) => (StatusCode::NOT_FOUND, "not-found"),
             Error::KeyReused => (StatusCode::UNPROCESSABLE_ENTITY, "key-reused"),
-            Error::QueueFull => (StatusCode::TOO_MANY_REQUESTS, "queue-full"),
+            Error::QueueFull | Error::NoRoom => (StatusCode::TOO_MANY_REQUESTS, "queue-full"),
             Error::FitFailed(_) => (StatusCode::SERVICE_UNAVAILABLE, "fit-failed"),
             Error::FitLate => (StatusCode::SERVICE_UNAVAILABLE, "fit-late"),
             Error::Store(cause) if cause.is_outage() => return Self::database_down(cause),

@@ -1,6 +1,7 @@
 //! Wiring, start-up and shutdown.
 
 mod connections;
+mod descriptors;
 
 use std::io;
 use std::net::SocketAddr;
@@ -124,7 +125,8 @@ impl Server {
             is_loopback: config.listen.ip().is_loopback(),
             origins: config.origins.clone(),
         };
-        if !access.is_loopback && !access.keyring.has_live_token().await? {
+        let keys = access.keyring.keys().await?;
+        if !access.is_loopback && !keys.has_live_token() {
             service.store().close().await;
             return Err(StartError::NoToken(config.listen));
         }
@@ -165,7 +167,8 @@ impl Server {
             let (service, drained) = (service.clone(), drained.clone());
             async move { worker::run(&service, workers, &drained).await }
         });
-        let router = http::router(service.clone(), access, stop.clone());
+        let streams = descriptors::room_for_streams();
+        let router = http::router(service.clone(), access, streams, stop.clone());
         tracing::info!("listening on http://{address}");
         tokio::select! {
             () = connections::serve(listener, router, client_timeout, &stop) => {}

@@ -14,6 +14,7 @@ impl Service {
         loop {
             let campaign = self.campaign(id).await?;
             let version = campaign.version();
+            let share = self.share_for_campaign(id).await?;
             let mut session = self.store.snapshot().await?;
             let head = self.found(id, session.head(id).await?)?;
             if head.version().settings_revision != version.settings_revision {
@@ -25,6 +26,7 @@ impl Service {
             drop(session);
             progress.retain(|fit| fit.revision <= version.revision);
             let write = move || {
+                let _share = share;
                 let labels = labels.as_deref().map(decode).transpose()?;
                 let (domain, priors) = (decode(&stored.domain)?, decode_priors(&stored.priors)?);
                 let archive = Archive::new(&campaign, domain, labels, priors, progress);

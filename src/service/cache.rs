@@ -112,7 +112,10 @@ impl Cache {
     }
 
     pub fn bytes(&self) -> usize {
-        weight(&lock(&self.slots))
+        lock(&self.slots)
+            .values()
+            .map(|slot| slot.bytes.load(Relaxed))
+            .sum()
     }
 
     pub fn forget(&self, id: Uuid) {
@@ -127,26 +130,25 @@ impl Cache {
         self.evict(lock(&self.slots));
     }
 
-    /// Drops idle slots, least recently used first, until the rest fit the budget.
+    /// Drops idle slots, least recently used first, until the rest fit the budget. None counts for
+    /// more than three quarters of it, or any use of another would cost a large campaign its fit.
     fn evict(&self, mut slots: MutexGuard<HashMap<Uuid, Arc<Slot>>>) {
-        let mut total = weight(&slots);
+        let heaviest = SLOT_BYTES.max(self.budget / 4 * 3);
+        let weight = |slot: &Arc<Slot>| slot.bytes.load(Relaxed).min(heaviest);
+        let mut total: usize = slots.values().map(weight).sum();
         let mut evicted = Vec::new();
         while total > self.budget {
             let idle = slots.values().filter(|slot| Arc::strong_count(slot) == 1);
             let Some(oldest) = idle.min_by_key(|slot| slot.last_use.load(Relaxed)) else {
                 break;
             };
-            total = total.saturating_sub(oldest.bytes.load(Relaxed));
+            total = total.saturating_sub(weight(oldest));
             let id = oldest.id;
             evicted.push(slots.remove(&id));
         }
         // Freeing a large fit takes a while, so the lock goes first.
         drop(slots);
     }
-}
-
-fn weight(slots: &HashMap<Uuid, Arc<Slot>>) -> usize {
-    slots.values().map(|slot| slot.bytes.load(Relaxed)).sum()
 }
 
 /// No lock here guards an invariant that a panic could break.
@@ -171,6 +173,21 @@ mod tests {
             cache.slot(Uuid::from_u128(id));
         }
         assert_eq!(held(&cache), [1, 3]);
+    }
+
+    #[test]
+    fn a_slot_past_the_budget_outlasts_small_ones_but_not_another_like_it() {
+        let cache = Cache::new(8 * SLOT_BYTES);
+        let grow = |id| {
+            let slot = cache.slot(Uuid::from_u128(id));
+            slot.bytes.store(100 * SLOT_BYTES, Relaxed);
+            cache.evict(lock(&cache.slots));
+        };
+        grow(1);
+        cache.slot(Uuid::from_u128(2));
+        assert_eq!(held(&cache), [1, 2]);
+        grow(3);
+        assert_eq!(held(&cache), [2, 3]);
     }
 
     #[test]

@@ -8,8 +8,8 @@ use serde_json::value::RawValue;
 use tokio::time::{Instant, sleep_until, timeout};
 use uuid::Uuid;
 
-use super::{Error, Overview, Service, Status};
-use crate::store::{Session, StoreError};
+use super::{Allowance, Error, Overview, Service, Status};
+use crate::store::StoreError;
 use strandline_core::campaign::Progress;
 
 /// How long a read allows for the summary of a finished fit to reach the database.
@@ -24,8 +24,8 @@ const WATCH_SPACING: Duration = Duration::from_millis(50);
 pub struct Detail {
     /// Its settings and state.
     pub overview: Overview,
-    /// Its domain's specification.
-    pub domain: Box<RawValue>,
+    /// Its domain's specification. Only a stored reply leaves it out, and only a large one.
+    pub domain: Option<Box<RawValue>>,
 }
 
 impl Service {
@@ -39,21 +39,32 @@ impl Service {
                 .await
                 .ok();
         }
-        self.read_detail(&mut self.store.snapshot().await?, id)
-            .await
-    }
-
-    pub(super) async fn read_detail(
-        &self,
-        session: &mut Session,
-        id: Uuid,
-    ) -> Result<Detail, Error> {
+        let _share = self.share_for_domain(id).await?;
+        let mut session = self.store.snapshot().await?;
         let overview = self.found(id, session.overview(id, Timestamp::now()).await?)?;
         let domain = self.found(id, session.domain(id).await?)?;
-        Ok(Detail {
-            overview,
-            domain: RawValue::from_string(domain).map_err(StoreError::from)?,
-        })
+        drop(session);
+        let domain = Some(self.raw(domain).await?);
+        Ok(Detail { overview, domain })
+    }
+
+    /// Passes on stored JSON, which takes a while to check if it is long.
+    pub(super) async fn raw(&self, text: String) -> Result<Box<RawValue>, Error> {
+        let is_long = text.len() > Allowance::TRIFLE;
+        let check = move || RawValue::from_string(text).map_err(StoreError::from);
+        if is_long {
+            self.offload(check).await
+        } else {
+            Ok(check()?)
+        }
+    }
+
+    /// Completes the detail of a stored reply.
+    pub async fn with_domain(&self, mut detail: Detail) -> Result<Detail, Error> {
+        if detail.domain.is_none() {
+            detail.domain = self.detail(detail.overview.id).await?.domain;
+        }
+        Ok(detail)
     }
 
     /// One campaign, without its domain.
@@ -94,12 +105,18 @@ impl Service {
 
     /// Deletes a campaign and all its data.
     pub async fn delete(&self, id: Uuid) -> Result<(), Error> {
-        let mut session = self.store.write().await?;
-        self.found(id, session.delete_campaign(id).await?.then_some(()))?;
-        session.commit().await?;
+        self.found(id, self.store.withdraw(id).await?.then_some(()))?;
         self.announce(id);
         self.cache.forget(id);
+        self.purge(id).await;
         Ok(())
+    }
+
+    /// Frees the space of a campaign that is out of sight. If that fails, a later sweep does it.
+    pub(super) async fn purge(&self, id: Uuid) {
+        if let Err(error) = self.store.purge(id).await {
+            tracing::warn!(%error, campaign = %id, "could not purge a campaign");
+        }
     }
 
     /// Where a campaign stands now, and a watcher for what follows.

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::Serialize;
+use serde_json::value::RawValue;
 use uuid::Uuid;
 
 use super::error::decode;
+use super::idempotency::LARGEST_REPLY;
 use super::load::decode_priors;
-use super::{Detail, Error, Freshness, RequestKey, Service};
+use super::{Detail, Error, Freshness, Overview, RequestKey, Service};
 use strandline_core::campaign::{
     Campaign, Definition, Draft, Imported, Labels, Parts, Patch, Prior, PriorOutline, PriorSource,
     PriorTable, Records, Refusal,
@@ -80,6 +82,7 @@ impl Service {
         if let Some(source) =
             source.filter(|_| draft.domain.is_none() && draft.domain_from.is_none())
         {
+            let _share = self.share_for_domain(source).await?;
             let spec = self.found(source, self.store.read().await?.domain(source).await?)?;
             draft.domain = Some(self.offload(move || decode(&spec)).await?);
         }
@@ -102,29 +105,44 @@ impl Service {
         whole: Imported,
         key: Option<&RequestKey>,
     ) -> Result<Detail, Error> {
-        let Imported {
-            campaign,
-            parts,
-            progress,
-        } = whole;
-        let (id, now) = (campaign.id(), Timestamp::now());
-        let mut session = self.store.write().await?;
-        session.insert_campaign(id, now).await?;
-        session.save(&campaign).await?;
-        session
-            .save_definition(id, campaign.definition(), &parts)
+        let id = whole.campaign.id();
+        let domain = whole.parts.domain.clone();
+        let domain = self
+            .raw(domain.expect("a whole campaign has a domain"))
             .await?;
-        session.insert_progress(id, &progress).await?;
-        let detail = self.read_detail(&mut session, id).await?;
-        if let Some(key) = key {
-            session.insert_reply(key, Some(id), &detail, now).await?;
-        }
-        session.commit().await?;
+        let overview = match self.store_whole(&whole, &domain, key).await {
+            Ok(overview) => overview,
+            Err(error) => {
+                self.purge(id).await;
+                return Err(error);
+            }
+        };
         let slot = self.cache.slot(id);
-        slot.keep_campaign(campaign);
+        slot.keep_campaign(whole.campaign);
         self.cache.reweigh(&slot);
         self.work.notify_one();
-        Ok(detail)
+        let domain = Some(domain);
+        Ok(Detail { overview, domain })
+    }
+
+    async fn store_whole(
+        &self,
+        whole: &Imported,
+        domain: &RawValue,
+        key: Option<&RequestKey>,
+    ) -> Result<Overview, Error> {
+        let (id, now) = (whole.campaign.id(), Timestamp::now());
+        let mut session = self.store.stage(whole, now).await?;
+        let overview = self.found(id, session.overview(id, now).await?)?;
+        if let Some(key) = key {
+            let reply = Detail {
+                overview: overview.clone(),
+                domain: (domain.get().len() <= LARGEST_REPLY).then(|| domain.to_owned()),
+            };
+            session.insert_reply(key, id, &reply, now).await?;
+        }
+        session.commit().await?;
+        Ok(overview)
     }
 
     /// Changes a campaign's settings or its domain.
@@ -175,19 +193,31 @@ impl Service {
         let (slot, edit) = (self.cache.slot(id), Arc::new(edit));
         loop {
             let old = self.campaign(id).await?;
-            let mut priors = Vec::new();
+            let (mut priors, mut share) = (Vec::new(), None);
             if needs_priors {
+                share = Some(self.share_for_campaign(id).await?);
                 priors = self
                     .found(id, self.store.snapshot().await?.definition(id).await?)?
                     .priors;
             }
-            let (edit, seen) = (Arc::clone(&edit), old.version().settings_revision);
-            let job = move || Ok::<_, Error>(edit(old.definition(), &decode_priors(&priors)?)?);
-            let (definition, parts) = self.offload(job).await?;
+            let (edit, seen) = (Arc::clone(&edit), old.version());
+            let job = move || {
+                let _share = share;
+                let (definition, parts) = edit(old.definition(), &decode_priors(&priors)?)?;
+                let mut next = old.successor();
+                next.redefine(definition.into())?;
+                Ok::<_, Error>((next, parts))
+            };
+            let (next, parts) = self.offload(job).await?;
             let mut change = self.begin(&slot).await?;
-            if change.next.version().settings_revision == seen {
-                let reply = reply(&definition);
-                change.next.redefine(definition.into())?;
+            if change.next.version().settings_revision == seen.settings_revision {
+                let reply = reply(next.definition());
+                if change.next.version() == seen {
+                    change.next = next;
+                } else {
+                    // Starting over for each tell that comes between could go on for ever.
+                    change.next.redefine(Arc::clone(next.definition()))?;
+                }
                 change.save_definition(&parts).await?;
                 change.commit(key, &reply).await?;
                 return Ok(reply);

@@ -20,6 +20,9 @@ pub enum Error {
     /// Too much work is waiting.
     #[error("too many requests are waiting; try again shortly")]
     QueueFull,
+    /// Other large requests hold the memory that this one needs.
+    #[error("the server is busy with other large requests; try again shortly")]
+    NoRoom,
     /// The fit that the request needs failed.
     #[error("the fit failed: {0}")]
     FitFailed(String),

@@ -8,12 +8,15 @@ use uuid::Uuid;
 
 use super::cache::Slot;
 use super::{Error, Head, Service};
-use strandline_core::campaign::Fitted;
+use strandline_core::campaign::{Campaign, Fitted};
 
 /// How long a request waits for a fit.
 pub(super) const PATIENCE: Duration = Duration::from_secs(60);
 /// The first and the longest pause between looks at a fit that another process may be making.
 const POLL: (Duration, Duration) = (Duration::from_millis(2), Duration::from_millis(100));
+
+/// Fits a campaign, as [`Fitted::compute`] does.
+pub type Fitter = fn(Arc<Campaign>, Option<&str>, Option<&Fitted>) -> Result<Fitted, String>;
 
 /// How new a fit must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +48,10 @@ impl Service {
         let (slot, revision) = (self.cache.slot(id), freshness.oldest_revision(&head));
         let wait = async {
             let head = self.published(&slot, head, revision).await?;
+            if slot.fitted().is_none_or(|held| held.revision() < revision) {
+                // What would be fitted is the campaign as it is now.
+                check_not_failed(&head, head.version().revision)?;
+            }
             self.fit_of(&slot, &head, revision).await
         };
         timeout(PATIENCE, wait).await.map_err(|_| Error::FitLate)?
@@ -137,16 +144,11 @@ impl Service {
         };
         let campaign = self.cached(slot).await?;
         let (slot, cache) = (Arc::clone(slot), Arc::clone(&self.cache));
+        let fitter = self.fitter;
         // The job keeps its own result, so that it is not wasted if this request gives up.
         let job = move || {
             let _fitting = fitting;
-            #[cfg(debug_assertions)]
-            panic_if_asked(campaign.version().revision);
-            let fitted = Arc::new(Fitted::compute(
-                campaign,
-                memo.as_deref(),
-                previous.as_deref(),
-            )?);
+            let fitted = Arc::new(fitter(campaign, memo.as_deref(), previous.as_deref())?);
             slot.keep_fitted(Arc::clone(&fitted));
             cache.reweigh(&slot);
             Ok(fitted)
@@ -162,11 +164,4 @@ impl Service {
 pub(super) fn check_not_failed(head: &Head, revision: i64) -> Result<(), Error> {
     head.failure_since(revision)
         .map_or(Ok(()), |cause| Err(Error::FitFailed(cause.to_owned())))
-}
-
-/// No known input makes a fit panic, so the test of that fault asks for one. Not in a release build.
-#[cfg(debug_assertions)]
-fn panic_if_asked(revision: i64) {
-    let asked = std::env::var("STRANDLINE_TEST_PANIC_AT_REVISION");
-    assert!(asked != Ok(revision.to_string()), "a test asked for it");
 }

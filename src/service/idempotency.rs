@@ -9,6 +9,9 @@ use super::error::decode;
 use super::{Error, RequestKey, Service};
 use crate::store::StoreError;
 
+/// The most bytes that are kept only so that a reply can be sent again.
+pub(super) const LARGEST_REPLY: usize = 64 * 1024;
+
 impl Service {
     /// Runs `attempt`, unless a reply is stored under `key`. The attempt must store its reply in
     /// the transaction that holds its effect: of two in flight, the second then fails there.
@@ -34,7 +37,8 @@ impl Service {
         self.replay(key).await?.ok_or(error)
     }
 
-    /// As [`Service::once`], for an attempt that changes nothing.
+    /// As [`Service::once`], for an attempt that changes nothing. It can do no harm to make that
+    /// again, so a large reply is not kept.
     pub async fn once_without_effect<T: Serialize + DeserializeOwned + Sync>(
         &self,
         key: Option<&RequestKey>,
@@ -43,13 +47,16 @@ impl Service {
     ) -> Result<T, Error> {
         let remembered = async {
             let reply = attempt.await?;
-            if let Some(key) = key {
+            if let Some(key) = key
+                && let record = serde_json::to_string(&reply).map_err(StoreError::from)?
+                && record.len() <= LARGEST_REPLY
+            {
                 let mut session = self.store.write().await?;
                 if let Some(id) = campaign {
                     self.found(id, session.lock(id).await?)?;
                 }
                 session
-                    .insert_reply(key, campaign, &reply, Timestamp::now())
+                    .insert_passing_reply(key, campaign, &record, Timestamp::now())
                     .await?;
                 session.commit().await?;
             }

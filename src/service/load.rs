@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::cache::Slot;
 use super::error::decode;
-use super::{Error, Head, Service};
+use super::{Error, Head, Service, Share};
 use crate::store::StoredDefinition;
 use strandline_core::campaign::{Campaign, Definition, Prior};
 
@@ -46,6 +46,10 @@ impl Service {
     pub(super) async fn reload(&self, slot: &Slot) -> Result<Arc<Campaign>, Error> {
         let _loading = slot.loading.lock().await;
         let (id, mut cached) = (slot.id, slot.campaign());
+        let _share = match cached {
+            Some(_) => None,
+            None => Some(self.share_for_campaign(id).await?),
+        };
         let mut session = self.store.snapshot().await?;
         let version = self.found(id, session.head(id).await?)?.version();
         if cached
@@ -80,6 +84,18 @@ impl Service {
         let campaign = slot.keep_campaign(campaign);
         self.cache.reweigh(slot);
         Ok(campaign)
+    }
+
+    /// Waits until there is memory to read a campaign's domain.
+    pub(super) async fn share_for_domain(&self, id: Uuid) -> Result<Share, Error> {
+        let bytes = self.store.read().await?.domain_bytes(id).await?;
+        self.reading.take(bytes).await
+    }
+
+    /// Waits until there is memory to read a whole campaign.
+    pub(super) async fn share_for_campaign(&self, id: Uuid) -> Result<Share, Error> {
+        let bytes = self.store.read().await?.campaign_bytes(id).await?;
+        self.reading.take(bytes).await
     }
 
     /// What a query found of a campaign. If it found nothing, another process may have deleted it.

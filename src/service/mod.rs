@@ -3,6 +3,7 @@
 //! The database is the truth. Each process caches the campaigns that it has seen, with their last
 //! fits, and one small query tells whether a cached campaign is current.
 
+mod allowance;
 mod archive;
 mod ask;
 mod cache;
@@ -22,16 +23,21 @@ use std::sync::Arc;
 
 use tokio::sync::Notify;
 
+pub use allowance::{Allowance, Share};
 use cache::Cache;
 pub use campaigns::{Detail, Watcher};
 use cpu::CpuPool;
 pub use define::{NewCampaign, NewPrior};
 pub use error::Error;
-pub use fits::Freshness;
-pub use tokens::Keyring;
+pub use fits::{Fitter, Freshness};
+pub use tokens::{Holder, Keyring, Keys};
 
 use crate::store::Store;
 pub use crate::store::{Census, Head, Overview, RequestKey, Role, Status, Token};
+use strandline_core::campaign::Fitted;
+
+/// The stored text that is read at a time, in MiB. Decoded, it takes several times as much.
+const READING: u32 = 64;
 
 /// How much of the machine a service may use.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +58,9 @@ pub struct Service {
     maths: Arc<CpuPool>,
     /// For reading files and loading campaigns, so that a tell never queues behind a fit.
     clerical: Arc<CpuPool>,
+    /// For reading whole domains and campaigns from the store.
+    reading: Allowance,
+    fitter: Fitter,
     has_workers: bool,
     /// Signalled when a campaign may need a fit.
     work: Arc<Notify>,
@@ -68,10 +77,17 @@ impl Service {
             cache: Arc::new(Cache::new(capacity.cache_bytes)),
             maths: Arc::new(CpuPool::new(cores.clamp(4, 16), cores).in_background()),
             clerical: Arc::new(CpuPool::new(4, 1)),
+            reading: Allowance::of_mebibytes(READING),
+            fitter: Fitted::compute,
             has_workers: capacity.has_workers,
             work: Arc::default(),
             urgent_work: Arc::default(),
         }
+    }
+
+    /// The same service, with another way to fit.
+    pub fn fitting_with(self, fitter: Fitter) -> Self {
+        Self { fitter, ..self }
     }
 
     /// The store, for the worker's leases.

@@ -1,6 +1,6 @@
 //! Makes, revokes and recognises bearer tokens.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
@@ -16,22 +16,37 @@ const TRUSTED: Duration = Duration::from_millis(250);
 const PREFIX: &str = "strandline_";
 const LONGEST_NAME: usize = 100;
 
-/// A list of tokens, and when it was read.
-type Snapshot = (Arc<[Token]>, Instant);
-
 /// The tokens of one database, and perhaps one more that only this process knows.
 pub struct Keyring {
     store: Store,
-    own_hash: Option<String>,
-    last_read: Mutex<Option<Snapshot>>,
+    own_hash: Option<Arc<str>>,
+    last_read: Mutex<Option<(Keys, Instant)>>,
+}
+
+/// A keyring's tokens at one moment.
+#[derive(Clone)]
+pub struct Keys {
+    /// Those in the database, revoked ones too.
+    pub stored: Arc<[Token]>,
+    own_hash: Option<Arc<str>>,
+}
+
+/// Whoever sent a request.
+#[derive(Clone)]
+pub struct Holder {
+    /// What they may do.
+    pub role: Role,
+    /// The hash of their token, unless the server needs none.
+    pub token: Option<String>,
 }
 
 impl Keyring {
     /// `own` is a token that may manage, and is stored nowhere. A blank one counts as none.
     pub fn new(store: Store, own: Option<&str>) -> Self {
+        let own = own.map(str::trim).filter(|own| !own.is_empty());
         Self {
             store,
-            own_hash: own.map(str::trim).filter(|own| !own.is_empty()).map(hash),
+            own_hash: own.map(|own| hash(own).into()),
             last_read: Mutex::default(),
         }
     }
@@ -73,41 +88,59 @@ impl Keyring {
         Ok(())
     }
 
-    /// Every stored token, revoked ones too.
-    pub async fn list(&self) -> Result<Arc<[Token]>, Error> {
-        let last_read = || (self.last_read.lock()).unwrap_or_else(PoisonError::into_inner);
-        let recent = last_read().clone();
-        if let Some((tokens, _)) = recent.filter(|(_, read_at)| read_at.elapsed() < TRUSTED) {
-            return Ok(tokens);
+    /// The tokens that are in force.
+    pub async fn keys(&self) -> Result<Keys, Error> {
+        let recent = self.last_read().clone();
+        if let Some((keys, _)) = recent.filter(|(_, read_at)| read_at.elapsed() < TRUSTED) {
+            return Ok(keys);
         }
         let read_at = Instant::now();
-        let tokens: Arc<[Token]> = self.store.read().await?.tokens().await?.into();
-        *last_read() = Some((Arc::clone(&tokens), read_at));
-        Ok(tokens)
+        let keys = Keys {
+            stored: self.store.read().await?.tokens().await?.into(),
+            own_hash: self.own_hash.clone(),
+        };
+        *self.last_read() = Some((keys.clone(), read_at));
+        Ok(keys)
     }
 
-    /// What the holder of `secret` may do, if anything.
-    pub async fn role_of(&self, secret: &str) -> Result<Option<Role>, Error> {
+    /// The tokens that were in force when the database last answered.
+    pub fn last_keys(&self) -> Option<Keys> {
+        self.last_read().clone().map(|(keys, _)| keys)
+    }
+
+    fn last_read(&self) -> MutexGuard<'_, Option<(Keys, Instant)>> {
+        self.last_read
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Keys {
+    /// Who holds `secret`, if it is a live token.
+    pub fn holder_of(&self, secret: &str) -> Option<Holder> {
         let hash = hash(secret);
-        if self.own_hash.as_ref() == Some(&hash) {
-            return Ok(Some(Role::Manage));
-        }
-        let tokens = self.list().await?;
-        let held = tokens.iter().find(|token| token.hash == hash);
-        Ok(held
-            .filter(|token| token.revoked_at.is_none())
-            .map(|token| token.role))
+        let role = match &self.own_hash {
+            Some(own) if **own == hash => Role::Manage,
+            _ => self.live().find(|token| token.hash == hash)?.role,
+        };
+        let token = Some(hash);
+        Some(Holder { role, token })
     }
 
-    /// Whether any token would be accepted now.
-    pub async fn has_live_token(&self) -> Result<bool, Error> {
-        let is_live = |token: &Token| token.revoked_at.is_none();
-        Ok(self.own_hash.is_some() || self.list().await?.iter().any(is_live))
+    /// Whether any token would be accepted.
+    pub fn has_live_token(&self) -> bool {
+        self.own_hash.is_some() || self.live().next().is_some()
     }
 
     /// Whether there has never been a token. Revoked ones count, so revoking opens nothing.
-    pub async fn is_unused(&self) -> Result<bool, Error> {
-        Ok(self.own_hash.is_none() && self.list().await?.is_empty())
+    pub fn is_unused(&self) -> bool {
+        self.own_hash.is_none() && self.stored.is_empty()
+    }
+
+    fn live(&self) -> impl Iterator<Item = &Token> {
+        self.stored
+            .iter()
+            .filter(|token| token.revoked_at.is_none())
     }
 }
 

@@ -93,7 +93,7 @@ impl Change<'_> {
         }
         if let Some(key) = key {
             self.session
-                .insert_reply(key, Some(self.slot.id), reply, self.now)
+                .insert_reply(key, self.slot.id, reply, self.now)
                 .await?;
         }
         self.session.commit().await?;

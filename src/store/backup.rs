@@ -2,11 +2,11 @@
 
 use std::io;
 use std::path::Path;
-use std::str::FromStr;
 
-use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection};
 use tempfile::NamedTempFile;
+
+use super::{StoreError, sqlite};
 
 /// Why there is no backup. Nothing is left of the attempt.
 #[derive(Debug, thiserror::Error)]
@@ -22,7 +22,7 @@ pub enum BackupError {
     Damaged(String),
     /// The database could not be read, or the copy not written.
     #[error("{0}")]
-    Database(sqlx::Error),
+    Database(StoreError),
     /// The destination could not be written.
     #[error(transparent)]
     File(#[from] io::Error),
@@ -33,9 +33,8 @@ pub enum BackupError {
 /// It neither migrates nor blocks the database. The file gets its name only once it is whole,
 /// checked and on disk.
 pub async fn back_up(url: &str, destination: &Path) -> Result<i64, BackupError> {
-    if !url.starts_with("sqlite:") {
-        return Err(BackupError::NotSqlite);
-    }
+    let original = sqlite::file_of(url).ok_or(BackupError::NotSqlite)?;
+    sqlite::require_file(&original).map_err(BackupError::Database)?;
     if destination.try_exists()? {
         return Err(BackupError::Exists);
     }
@@ -44,7 +43,7 @@ pub async fn back_up(url: &str, destination: &Path) -> Result<i64, BackupError> 
     let draft = NamedTempFile::with_prefix_in(".strandline-backup-", folder)?;
     let (verdict, campaigns) = copy(url, draft.path())
         .await
-        .map_err(BackupError::Database)?;
+        .map_err(|error| BackupError::Database(error.into()))?;
     if verdict != "ok" {
         return Err(BackupError::Damaged(verdict));
     }
@@ -59,7 +58,7 @@ pub async fn back_up(url: &str, destination: &Path) -> Result<i64, BackupError> 
 
 /// Fills the empty file at `path`. Gives SQLite's verdict on it, and its number of campaigns.
 async fn copy(url: &str, path: &Path) -> Result<(String, i64), sqlx::Error> {
-    let options = SqliteConnectOptions::from_str(url)?.disable_statement_logging();
+    let options = sqlite::options(url)?;
     let mut original = options.connect().await?;
     sqlx::query("VACUUM INTO CAST($1 AS TEXT)")
         .bind(path.as_os_str().as_encoded_bytes())

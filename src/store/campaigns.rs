@@ -1,16 +1,17 @@
 //! A campaign's own row: its counters and the state of its fit.
 
-use super::session::{Joined, from_columns};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::session::undecodable;
+use super::entries::Batches;
+use super::session::{Joined, from_columns, undecodable};
+use super::staging::IS_IN_SIGHT;
 use super::{Session, StoreError};
 use strandline_core::campaign::{Campaign, Outline, Settings, Summary, Version};
 
 const HEAD: &str =
-    "sequence, revision, settings_revision, fitted_revision, failed_revision, fit_error";
+    "sequence, revision, settings_revision, stamp, fitted_revision, failed_revision, fit_error";
 
 /// `$1` is the present time.
 const STATUS: &str = "sequence, revision, observation_count, fitted_revision, fit_error, summary,
@@ -23,6 +24,8 @@ pub struct Head {
     sequence: i64,
     revision: i64,
     settings_revision: i64,
+    /// Tells this revision from one of the same number that a restored backup undid.
+    pub stamp: i64,
     /// The revision of the last published fit; 0 before the first.
     pub fitted_revision: i64,
     failed_revision: i64,
@@ -33,6 +36,7 @@ from_columns!(Head {
     sequence,
     revision,
     settings_revision,
+    stamp,
     fitted_revision,
     failed_revision,
     fit_error
@@ -126,18 +130,21 @@ from_columns!(DefinitionRow {
 type OverviewRow = Joined<DefinitionRow, StatusRow>;
 
 impl Session {
-    /// Adds an empty campaign, which [`Session::save`] then fills.
-    pub async fn insert_campaign(&mut self, id: Uuid, now: Timestamp) -> Result<(), StoreError> {
-        let sql = "INSERT INTO campaigns
-            (id, created_at, sequence, revision, settings_revision, observation_count)
-            VALUES ($1, $2, 0, 0, 0, 0)";
-        self.execute(sql, &[id.into(), now.into()]).await.map(drop)
-    }
-
     /// Writes the counters of `campaign`, and the entries that its latest step changed.
     pub async fn save(&mut self, campaign: &Campaign) -> Result<(), StoreError> {
+        self.save_counters(campaign).await?;
+        let mut batches = Batches::of(campaign, &[]);
+        while let Some(batch) = batches.next()? {
+            self.insert_batch(batch).await?;
+        }
+        Ok(())
+    }
+
+    /// Writes the counters of `campaign`, which brings a staged one into sight.
+    pub async fn save_counters(&mut self, campaign: &Campaign) -> Result<(), StoreError> {
         let sql = "UPDATE campaigns
-            SET sequence = $2, revision = $3, settings_revision = $4, observation_count = $5
+            SET sequence = $2, revision = $3, settings_revision = $4, observation_count = $5,
+                stamp = CASE WHEN revision = $3 THEN stamp ELSE $6 END
             WHERE id = $1";
         let version = campaign.version();
         let parameters = [
@@ -146,29 +153,21 @@ impl Session {
             version.revision.into(),
             version.settings_revision.into(),
             campaign.observation_count().into(),
+            rand::random::<i64>().into(),
         ];
-        self.execute(sql, &parameters).await?;
-        self.save_entries(campaign).await
-    }
-
-    /// Deletes a campaign with all that belongs to it, and says whether there was one.
-    pub async fn delete_campaign(&mut self, id: Uuid) -> Result<bool, StoreError> {
-        Ok(self
-            .execute("DELETE FROM campaigns WHERE id = $1", &[id.into()])
-            .await?
-            > 0)
+        self.execute(sql, &parameters).await.map(drop)
     }
 
     /// A campaign's counters.
     pub async fn head(&mut self, id: Uuid) -> Result<Option<Head>, StoreError> {
-        let sql = format!("SELECT {HEAD} FROM campaigns WHERE id = $1");
+        let sql = format!("SELECT {HEAD} FROM campaigns WHERE id = $1 AND {IS_IN_SIGHT}");
         self.optional(&sql, &[id.into()]).await
     }
 
     /// A campaign's counters, which nobody else can change until this transaction ends.
     pub async fn lock(&mut self, id: Uuid) -> Result<Option<Head>, StoreError> {
         let sql = format!(
-            "SELECT {HEAD} FROM campaigns WHERE id = $1 {}",
+            "SELECT {HEAD} FROM campaigns WHERE id = $1 AND {IS_IN_SIGHT} {}",
             self.dialect().lock
         );
         self.optional(&sql, &[id.into()]).await
@@ -176,7 +175,7 @@ impl Session {
 
     /// Where a campaign stands at `now`.
     pub async fn status(&mut self, id: Uuid, now: Timestamp) -> Result<Option<Status>, StoreError> {
-        let sql = format!("SELECT {STATUS} FROM campaigns WHERE id = $2");
+        let sql = format!("SELECT {STATUS} FROM campaigns WHERE id = $2 AND {IS_IN_SIGHT}");
         let row: Option<StatusRow> = self.optional(&sql, &[now.into(), id.into()]).await?;
         row.map(Status::try_from).transpose()
     }
@@ -210,7 +209,7 @@ fn select_overviews(condition: &str) -> String {
     format!(
         "SELECT id, created_at, settings, outline, {STATUS}
          FROM campaigns JOIN definitions ON definitions.campaign_id = campaigns.id
-         WHERE {condition}"
+         WHERE {IS_IN_SIGHT} AND {condition}"
     )
 }
 

@@ -30,30 +30,86 @@ impl Session {
         definition: &Definition,
         parts: &Parts,
     ) -> Result<(), StoreError> {
-        let sql = "INSERT INTO definitions (campaign_id, settings, outline) VALUES ($1, $2, $3)
-            ON CONFLICT (campaign_id)
-            DO UPDATE SET settings = excluded.settings, outline = excluded.outline";
-        let settings = Parameter::json(definition.settings())?;
-        let outline = Parameter::json(definition.outline())?;
-        self.execute(sql, &[id.into(), settings, outline]).await?;
-
-        if let Some(domain) = &parts.domain {
-            let sql = "INSERT INTO domains (campaign_id, spec, labels) VALUES ($1, $2, $3)
-                ON CONFLICT (campaign_id) DO UPDATE SET spec = excluded.spec";
-            let labels = Parameter::Text(parts.labels.as_deref().map(Into::into));
-            self.execute(sql, &[id.into(), domain.as_str().into(), labels])
-                .await?;
-        }
+        self.save_settings(id, definition).await?;
+        self.save_domain(id, parts).await?;
         for (prior, record) in &parts.added_priors {
-            let sql = "INSERT INTO priors (campaign_id, id, record) VALUES ($1, $2, $3)";
-            self.execute(sql, &[id.into(), (*prior).into(), record.as_str().into()])
-                .await?;
+            self.insert_prior(id, *prior, record).await?;
         }
         if let Some(prior) = parts.removed_prior {
             let sql = "DELETE FROM priors WHERE campaign_id = $1 AND id = $2";
             self.execute(sql, &[id.into(), prior.into()]).await?;
         }
-        Ok(())
+        self.forgive_fits(id).await
+    }
+
+    pub(super) async fn save_settings(
+        &mut self,
+        id: Uuid,
+        definition: &Definition,
+    ) -> Result<(), StoreError> {
+        let sql = "INSERT INTO definitions (campaign_id, settings, outline) VALUES ($1, $2, $3)
+            ON CONFLICT (campaign_id)
+            DO UPDATE SET settings = excluded.settings, outline = excluded.outline";
+        let settings = Parameter::json(definition.settings())?;
+        let outline = Parameter::json(definition.outline())?;
+        self.execute(sql, &[id.into(), settings, outline])
+            .await
+            .map(drop)
+    }
+
+    pub(super) async fn save_domain(&mut self, id: Uuid, parts: &Parts) -> Result<(), StoreError> {
+        let Some(domain) = parts.domain.as_deref() else {
+            return Ok(());
+        };
+        let sql = "INSERT INTO domains (campaign_id, spec, labels) VALUES ($1, $2, $3)
+            ON CONFLICT (campaign_id) DO UPDATE SET spec = excluded.spec";
+        let labels = Parameter::Text(parts.labels.as_deref().map(Into::into));
+        self.execute(sql, &[id.into(), domain.into(), labels])
+            .await
+            .map(drop)
+    }
+
+    pub(super) async fn insert_prior(
+        &mut self,
+        id: Uuid,
+        prior: Uuid,
+        record: &str,
+    ) -> Result<(), StoreError> {
+        let sql = "INSERT INTO priors (campaign_id, id, record) VALUES ($1, $2, $3)";
+        self.execute(sql, &[id.into(), prior.into(), record.into()])
+            .await
+            .map(drop)
+    }
+
+    /// How large a campaign's domain is, as JSON.
+    pub async fn domain_bytes(&mut self, id: Uuid) -> Result<usize, StoreError> {
+        self.bytes_in(id, &[("domains", "spec")]).await
+    }
+
+    /// How large a campaign's domain, priors and records are, as JSON.
+    pub async fn campaign_bytes(&mut self, id: Uuid) -> Result<usize, StoreError> {
+        let columns = [
+            ("domains", "spec"),
+            ("priors", "record"),
+            ("observations", "record"),
+            ("suggestions", "record"),
+        ];
+        self.bytes_in(id, &columns).await
+    }
+
+    /// Neither database reads a large text to give its length.
+    async fn bytes_in(&mut self, id: Uuid, columns: &[(&str, &str)]) -> Result<usize, StoreError> {
+        let sum = |(table, column): &(&str, &str)| {
+            format!(
+                "(SELECT COALESCE(SUM(octet_length({column})), 0) FROM {table} WHERE campaign_id = $1)"
+            )
+        };
+        let sql = format!(
+            "SELECT {}",
+            Vec::from_iter(columns.iter().map(sum)).join(" + ")
+        );
+        let (bytes,): (i64,) = self.optional(&sql, &[id.into()]).await?.unwrap_or_default();
+        Ok(usize::try_from(bytes).unwrap_or(usize::MAX))
     }
 
     /// All that defines a campaign. Call it in a snapshot, so that the parts agree.

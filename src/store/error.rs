@@ -1,11 +1,34 @@
 //! What can go wrong in the store.
 
+use std::path::PathBuf;
+
 /// A failure of the database. Its text may quote SQL, so it is for logs and not for clients.
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     /// The URL names neither kind of database.
     #[error("the database URL must be sqlite://FILE or postgres://…")]
     UnknownUrl,
+    /// The SQLite file that a command is to work on is not there.
+    #[error("there is no database at {}", .0.display())]
+    NoFile(PathBuf),
+    /// The SQLite file could not be made, or looked for.
+    #[error("{}: {}", .0.display(), .1)]
+    File(PathBuf, std::io::Error),
+    /// Postgres neither accepted a connection nor refused it.
+    #[error("Postgres did not answer")]
+    NoAnswer,
+    /// Prepared statements, locks and notifications all belong to a session.
+    #[error(
+        "a pooler shares Postgres sessions between connections; \
+         connect directly, or set PgBouncer's pool_mode to session"
+    )]
+    SharedSessions,
+    /// Some names and notes could not be stored.
+    #[error(
+        "its encoding is {0}, which cannot hold all text; make one with \
+         `createdb --encoding UTF8 --template template0`, and move any data over with pg_dump"
+    )]
+    Encoding(String),
     /// The schema could not be brought up to date.
     #[error("migration failed: {0}")]
     Migration(#[from] sqlx::migrate::MigrateError),
@@ -54,9 +77,9 @@ fn is_sqlite_outage(code: &str) -> bool {
         .is_ok_and(|code| matches!(code & 0xff, 5..=8 | 10 | 13 | 14))
 }
 
-/// By class: connection, read-only, rollback, resources, operator intervention, system error.
+/// Connection, read-only, idle too long, rollback, resources, locked, operator's act, system error.
 fn is_postgres_outage(code: &str) -> bool {
-    ["08", "25006", "40", "53", "57", "58"]
+    ["08", "25006", "25P03", "40", "53", "55P03", "57", "58"]
         .iter()
         .any(|class| code.starts_with(class))
 }

@@ -7,10 +7,13 @@ use std::time::Duration;
 use uuid::Uuid;
 
 use super::session::{Parameter, undecodable};
+use super::staging::IS_IN_SIGHT;
 use super::{Durability, Session, Store, StoreError};
 use strandline_core::campaign::Progress;
 
 const IS_AWAITED: &str = "(awaited_revision > fitted_revision)";
+/// As a `failed_revision`, this keeps new readings from calling for another attempt.
+const EVERY_REVISION: i64 = i64::MAX;
 
 /// A worker's right to publish a campaign's next fit.
 #[derive(Clone, Debug)]
@@ -21,6 +24,8 @@ pub struct Lease {
     pub revision: i64,
     /// How many attempts in a row have failed.
     pub failures: i64,
+    /// How many claims in a row, before this one, their workers never ended.
+    pub unfinished: i64,
     /// How many revisions its last fit was behind.
     pub backlog: i64,
     /// Whether a request has waited for this fit.
@@ -48,7 +53,8 @@ super::session::from_columns!(Census {
 impl Store {
     /// Leases a campaign that needs a fit: first those that requests wait for, and then the one that
     /// has waited longest since its last turn. One whose fit failed is left until its retry is due or
-    /// its data change.
+    /// its data change. Those whose last fit never ended go one at a time, which shows which of them
+    /// kills its process.
     pub async fn claim(&self, term: Duration) -> Result<Option<Lease>, StoreError> {
         self.claim_where("TRUE", term).await
     }
@@ -76,37 +82,51 @@ impl Store {
         let dialect = session.dialect();
         let (now, lock) = (dialect.now, dialect.lock_or_skip);
         let sql = format!(
-            "UPDATE campaigns SET lease_epoch = lease_epoch + 1, leased_until = {now} + $1
+            "UPDATE campaigns SET lease_epoch = lease_epoch + 1, leased_until = {now} + $1,
+                                  unfinished_fits = unfinished_fits + 1
              WHERE id = (SELECT id FROM campaigns
                          WHERE fitted_revision < revision AND leased_until <= {now}
                            AND (failed_revision < revision OR retry_at <= {now}) AND {condition}
+                           AND (unfinished_fits = 0 OR NOT EXISTS (
+                               SELECT 1 FROM campaigns WHERE fitted_revision < revision
+                                  AND leased_until > {now} AND unfinished_fits > 1))
                          ORDER BY {IS_AWAITED} DESC, leased_until LIMIT 1 {lock})
-             RETURNING id, revision, failures, revision - fitted_revision, {IS_AWAITED}, lease_epoch"
+             RETURNING id, revision, failures, unfinished_fits - 1, revision - fitted_revision,
+                       {IS_AWAITED}, lease_epoch"
         );
-        let row: Option<(String, i64, i64, i64, bool, i64)> =
+        let row: Option<(String, i64, i64, i64, i64, bool, i64)> =
             session.optional(&sql, &[milliseconds(term)]).await?;
         session.commit().await?;
-        row.map(|(id, revision, failures, backlog, is_awaited, epoch)| {
-            let campaign = id.parse().map_err(undecodable)?;
-            Ok(Lease {
-                campaign,
-                revision,
-                failures,
-                backlog,
-                is_awaited,
-                epoch,
-            })
-        })
-        .transpose()
+        let Some((id, revision, failures, unfinished, backlog, is_awaited, epoch)) = row else {
+            return Ok(None);
+        };
+        Ok(Some(Lease {
+            campaign: id.parse().map_err(undecodable)?,
+            revision,
+            failures,
+            unfinished,
+            backlog,
+            is_awaited,
+            epoch,
+        }))
     }
 
-    /// Makes a lease last for `term` from now. A term of zero gives it up.
+    /// Makes a lease last for `term` from now.
     pub async fn renew(&self, lease: &Lease, term: Duration) -> Result<(), StoreError> {
         let mut session = self.scratch().await?;
         let changes = format!("leased_until = {} + $3", session.dialect().now);
         session
             .update_leased(lease, &changes, vec![milliseconds(term)])
             .await?;
+        session.commit().await
+    }
+
+    /// Ends a lease with no verdict on the campaign, which may be claimed again after `pause`.
+    pub async fn give_back(&self, lease: &Lease, pause: Duration) -> Result<(), StoreError> {
+        let mut session = self.scratch().await?;
+        let changes = format!("unfinished_fits = $3, {} + $4", release(&session));
+        let values = vec![lease.unfinished.into(), milliseconds(pause)];
+        session.update_leased(lease, &changes, values).await?;
         session.commit().await
     }
 
@@ -119,7 +139,8 @@ impl Store {
     ) -> Result<(), StoreError> {
         let mut session = self.begin(Durability::Unsynced).await?;
         let changes = format!(
-            "fitted_revision = $3, summary = $4, fit_error = NULL, failures = 0, {}",
+            "fitted_revision = $3, summary = $4, fit_error = NULL, failed_revision = 0,
+             failures = 0, unfinished_fits = 0, {}",
             release(&session)
         );
         let values = vec![
@@ -127,9 +148,7 @@ impl Store {
             Parameter::json(&progress.summary)?,
         ];
         session.update_leased(lease, &changes, values).await?;
-        session
-            .insert_progress(lease.campaign, std::slice::from_ref(progress))
-            .await?;
+        session.insert_progress(lease.campaign, progress).await?;
         let sql = "INSERT INTO memos (campaign_id, record) VALUES ($1, $2)
             ON CONFLICT (campaign_id) DO UPDATE SET record = excluded.record
             WHERE memos.record <> excluded.record";
@@ -139,25 +158,50 @@ impl Store {
         session.commit().await
     }
 
-    /// Records why a fit failed, and ends the lease. The memo goes, in case it was the cause.
+    /// Records why a fit failed, and ends the lease.
     pub async fn report_failure(
         &self,
         lease: &Lease,
         cause: &str,
         retry_after: Duration,
     ) -> Result<(), StoreError> {
+        self.fail(lease, lease.revision, cause, retry_after).await
+    }
+
+    /// Records that fitting a campaign kills its process, and ends the lease. Until `retry_after`,
+    /// only a new definition brings another attempt.
+    pub async fn report_fatal(
+        &self,
+        lease: &Lease,
+        cause: &str,
+        retry_after: Duration,
+    ) -> Result<(), StoreError> {
+        self.fail(lease, EVERY_REVISION, cause, retry_after).await
+    }
+
+    /// The memo goes, in case it was the cause.
+    async fn fail(
+        &self,
+        lease: &Lease,
+        failed_revision: i64,
+        cause: &str,
+        retry_after: Duration,
+    ) -> Result<(), StoreError> {
         let mut session = self.begin(Durability::Unsynced).await?;
         let changes = format!(
-            "failed_revision = $3, fit_error = $4, failures = failures + 1, retry_at = {} + $5, {}",
+            "failed_revision = $3, fit_error = $4, failures = failures + 1, retry_at = {} + $5,
+             unfinished_fits = $6, {}",
             session.dialect().now,
             release(&session)
         );
         // Postgres refuses NUL in text.
         let cause = cause.replace('\0', "\u{fffd}");
         let values = vec![
-            lease.revision.into(),
+            failed_revision.into(),
             cause.as_str().into(),
             milliseconds(retry_after),
+            // A killer stays under suspicion.
+            i64::from(failed_revision == EVERY_REVISION).into(),
         ];
         session.update_leased(lease, &changes, values).await?;
         let sql = "DELETE FROM memos WHERE campaign_id = $1";
@@ -169,9 +213,18 @@ impl Store {
 impl Session {
     /// Counts the campaigns.
     pub async fn census(&mut self) -> Result<Census, StoreError> {
-        let sql = "SELECT COUNT(*) AS campaigns, COUNT(fit_error) AS failing,
-            COUNT(*) FILTER (WHERE fitted_revision < revision) AS awaiting_fit FROM campaigns";
-        Ok(self.optional(sql, &[]).await?.unwrap_or_default())
+        let sql = format!(
+            "SELECT COUNT(*) AS campaigns, COUNT(fit_error) AS failing,
+                    COUNT(*) FILTER (WHERE fitted_revision < revision) AS awaiting_fit
+             FROM campaigns WHERE {IS_IN_SIGHT}"
+        );
+        Ok(self.optional(&sql, &[]).await?.unwrap_or_default())
+    }
+
+    /// Gives a campaign with a new definition a fresh start.
+    pub(super) async fn forgive_fits(&mut self, id: Uuid) -> Result<(), StoreError> {
+        let sql = "UPDATE campaigns SET failed_revision = 0, unfinished_fits = 0 WHERE id = $1";
+        self.execute(sql, &[id.into()]).await.map(drop)
     }
 
     /// The memo of the last published fit, as JSON.
@@ -196,17 +249,6 @@ impl Session {
         rows.iter()
             .map(|(record,)| Ok(serde_json::from_str(record)?))
             .collect()
-    }
-
-    /// Adds to a campaign's history of fits.
-    pub async fn insert_progress(&mut self, id: Uuid, fits: &[Progress]) -> Result<(), StoreError> {
-        let mut rows = Vec::new();
-        for fit in fits {
-            rows.push([id.into(), fit.revision.into(), Parameter::json(fit)?]);
-        }
-        let insert = "INSERT INTO progress (campaign_id, revision, record)";
-        self.insert_rows(insert, &rows, "ON CONFLICT DO NOTHING")
-            .await
     }
 
     /// Applies `changes`, whose `values` are numbered from `$3`, if the lease still holds.

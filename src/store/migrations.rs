@@ -18,7 +18,7 @@ macro_rules! step {
 }
 
 /// In order, from version 1.
-const STEPS: &[Step] = &[step!("0001_campaigns")];
+const STEPS: &[Step] = &[step!("0001_campaigns"), step!("0002_safeguards")];
 
 pub(super) fn sqlite() -> Migrator {
     migrator(|&(_, sql, _)| sql)

@@ -5,7 +5,6 @@
 
 mod backup;
 mod campaigns;
-mod connect;
 mod definitions;
 mod entries;
 mod error;
@@ -13,11 +12,15 @@ mod fits;
 mod group;
 mod migrations;
 mod nudges;
+mod postgres;
 mod replies;
 mod session;
+mod sqlite;
+mod staging;
 mod tokens;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use sqlx::{PgPool, SqlitePool};
 use tokio::sync::Mutex;
@@ -33,7 +36,11 @@ pub(crate) use replies::digest;
 pub use replies::{Reply, RequestKey};
 use session::Link;
 pub use session::Session;
+pub use sqlite::{file_of, require_file};
 pub use tokens::{Role, Token};
+
+/// How long to wait for a connection, or for another process's lock on a SQLite file.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 /// A database, chosen by URL. Clones share their connections.
 #[derive(Clone, Debug)]
@@ -63,6 +70,14 @@ enum Durability {
 }
 
 impl Store {
+    /// Opens `sqlite://FILE`, creating the file if need be, or `postgres://…`.
+    pub async fn connect(url: &str) -> Result<Self, StoreError> {
+        match url.split_once(':') {
+            Some(("postgres" | "postgresql", _)) => postgres::connect(url).await.map(Self),
+            _ => sqlite::connect(url).await.map(Self),
+        }
+    }
+
     /// A session for reads that need not agree with each other.
     pub async fn read(&self) -> Result<Session, StoreError> {
         Ok(Session::new(match &self.0 {
@@ -105,11 +120,11 @@ impl Store {
                 Ok(Session::new(Link::SqliteTransaction(transaction)).holding(turn))
             }
             Pools::Postgres { synced, unsynced } => {
-                let transaction = match durability {
-                    Durability::Synced => synced.begin().await?,
-                    Durability::Unsynced => unsynced.begin().await?,
+                let pool = match durability {
+                    Durability::Synced => synced,
+                    Durability::Unsynced => unsynced,
                 };
-                Ok(Session::new(Link::PostgresTransaction(transaction)))
+                Ok(Session::new(postgres::begin(pool, durability).await?))
             }
         }
     }
@@ -127,9 +142,7 @@ impl Store {
                 }
                 Ok(Session::new(Link::Sqlite(unsynced.acquire().await?)).holding(turn))
             }
-            Pools::Postgres { unsynced, .. } => {
-                Ok(Session::new(Link::Postgres(unsynced.acquire().await?)))
-            }
+            Pools::Postgres { .. } => self.begin(Durability::Unsynced).await,
         }
     }
 

@@ -17,10 +17,9 @@ impl Store {
     pub async fn nudge(&self) -> Result<(), StoreError> {
         if let Pools::Postgres { .. } = self.0 {
             let sql = "SELECT pg_notify($1, '')";
-            self.scratch()
-                .await?
-                .execute(sql, &[CHANNEL.into()])
-                .await?;
+            let mut session = self.scratch().await?;
+            session.execute(sql, &[CHANNEL.into()]).await?;
+            session.commit().await?;
         }
         Ok(())
     }

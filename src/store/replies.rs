@@ -8,22 +8,30 @@ use uuid::Uuid;
 use super::session::Parameter;
 use super::{Session, StoreError};
 
-/// How long a reply is kept when it belongs to no campaign.
-const UNOWNED_LIFE: SignedDuration = SignedDuration::from_hours(24);
+/// How long the reply to a request that changed nothing is kept.
+const PASSING_LIFE: SignedDuration = SignedDuration::from_hours(24);
 
-/// Identifies a request that may be sent more than once. Both halves are hashes, so that a key of
-/// any length or content fits an index.
+/// Identifies a request that may be sent more than once. Each part is a hash, so that a key of any
+/// length or content fits an index.
 #[derive(Clone, Debug)]
 pub struct RequestKey {
     key: String,
+    /// What `key` would be without a token.
+    anonymous_key: String,
     fingerprint: String,
 }
 
 impl RequestKey {
-    /// `scope` is the client's key with what it applies to, and `content` is what was sent.
-    pub fn new<'a>(scope: &[&[u8]], content: impl IntoIterator<Item = &'a [u8]>) -> Self {
+    /// `scope` is the client's key with what it applies to, and `content` is what was sent. Each
+    /// `sender` has keys of its own.
+    pub fn new<'a>(
+        sender: Option<&str>,
+        scope: &[&[u8]],
+        content: impl IntoIterator<Item = &'a [u8]>,
+    ) -> Self {
         Self {
-            key: digest(scope.iter().copied()),
+            key: digest(scope.iter().copied().chain(sender.map(str::as_bytes))),
+            anonymous_key: digest(scope.iter().copied()),
             fingerprint: digest(content),
         }
     }
@@ -63,32 +71,63 @@ impl Reply {
 }
 
 impl Session {
-    /// The reply that is stored under a request's key.
+    /// The reply that is stored under a request's key. One that has no sender answers the same
+    /// request from anybody, so that a retry is safe across a server's first token.
     pub async fn reply(&mut self, request: &RequestKey) -> Result<Option<Reply>, StoreError> {
-        let sql = "SELECT fingerprint, record FROM replies WHERE key = $1";
-        self.optional(sql, &[request.key.as_str().into()]).await
+        let sql = "SELECT fingerprint, record FROM replies
+            WHERE key = $1 OR (key = $2 AND fingerprint = $3)";
+        let parameters = [&request.key, &request.anonymous_key, &request.fingerprint];
+        self.optional(sql, &parameters.map(|hash| hash.as_str().into()))
+            .await
     }
 
-    /// Keeps a reply for as long as `campaign` lives, or for a day if there is none.
+    /// Keeps a reply for as long as `campaign` lives.
     pub async fn insert_reply(
         &mut self,
         request: &RequestKey,
-        campaign: Option<Uuid>,
+        campaign: Uuid,
         reply: &(impl Serialize + Sync),
         now: Timestamp,
     ) -> Result<(), StoreError> {
-        if campaign.is_none() {
-            let sql = "DELETE FROM replies WHERE campaign_id IS NULL AND created_at < $1";
-            self.execute(sql, &[(now - UNOWNED_LIFE).into()]).await?;
-        }
-        let sql = "INSERT INTO replies (key, fingerprint, campaign_id, created_at, record)
-            VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING";
+        let record = Parameter::json(reply)?;
+        self.keep_reply(request, Some(campaign), record, now, None)
+            .await
+    }
+
+    /// Keeps a reply (JSON) for a day at most, and drops some whose day is over.
+    pub async fn insert_passing_reply(
+        &mut self,
+        request: &RequestKey,
+        campaign: Option<Uuid>,
+        record: &str,
+        now: Timestamp,
+    ) -> Result<(), StoreError> {
+        let sql = "DELETE FROM replies
+            WHERE key IN (SELECT key FROM replies WHERE expires_at < $1 LIMIT 16)";
+        self.execute(sql, &[now.into()]).await?;
+        let end = Some(now + PASSING_LIFE);
+        self.keep_reply(request, campaign, record.into(), now, end)
+            .await
+    }
+
+    async fn keep_reply(
+        &mut self,
+        request: &RequestKey,
+        campaign: Option<Uuid>,
+        record: Parameter<'_>,
+        now: Timestamp,
+        expires_at: Option<Timestamp>,
+    ) -> Result<(), StoreError> {
+        let sql =
+            "INSERT INTO replies (key, fingerprint, campaign_id, created_at, expires_at, record)
+            VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING";
         let parameters = [
             request.key.as_str().into(),
             request.fingerprint.as_str().into(),
             campaign.into(),
             now.into(),
-            Parameter::json(reply)?,
+            Parameter::Integer(expires_at.map(Timestamp::as_millisecond)),
+            record,
         ];
         match self.execute(sql, &parameters).await? {
             0 => Err(StoreError::KeyTaken),

@@ -162,26 +162,6 @@ impl Session {
         Ok(self.all(sql, parameters).await?.pop())
     }
 
-    /// Runs `insert VALUES (…), (…) on_conflict`, in as few statements as is safe.
-    pub(super) async fn insert_rows<const WIDTH: usize>(
-        &mut self,
-        insert: &str,
-        rows: &[[Parameter<'_>; WIDTH]],
-        on_conflict: &str,
-    ) -> Result<(), StoreError> {
-        const ROWS_A_STATEMENT: usize = 100;
-        for chunk in rows.chunks(ROWS_A_STATEMENT) {
-            let tuple = |row: usize| {
-                let places = (1..=WIDTH).map(|column| format!("${}", row * WIDTH + column));
-                format!("({})", places.collect::<Vec<_>>().join(", "))
-            };
-            let values = (0..chunk.len()).map(tuple).collect::<Vec<_>>().join(", ");
-            let sql = format!("{insert} VALUES {values} {on_conflict}");
-            self.execute(&sql, chunk.as_flattened()).await?;
-        }
-        Ok(())
-    }
-
     /// Ends the session, keeping what it wrote.
     pub async fn commit(self) -> Result<(), StoreError> {
         match self.link {
@@ -197,6 +177,14 @@ impl Session {
 impl Parameter<'_> {
     pub fn json(record: &impl Serialize) -> Result<Self, StoreError> {
         Ok(Self::Text(Some(serde_json::to_string(record)?.into())))
+    }
+
+    /// The length of its text, if it has one.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Text(Some(text)) => text.len(),
+            _ => 0,
+        }
     }
 }
 

@@ -69,3 +69,29 @@ fn only_the_pages_of_listed_sites_may_read_the_answers() {
     assert_eq!(preflight(&other).header(allowed), "");
     assert_eq!(other.get("/v1/campaigns").expect(403).header(allowed), "");
 }
+
+#[test]
+fn a_proxys_visitors_are_refused_until_the_server_has_a_token() {
+    let (database, open) = (Database::sqlite(), TestServer::start());
+    let closed = TestServer::configured(&database, |config| config.token = Some("sesame".into()));
+    let holder = closed.with_header("Authorization", "Bearer sesame");
+    for (name, value) in [
+        ("Forwarded", "for=203.0.113.9"),
+        ("Via", "1.1 proxy"),
+        ("X-Forwarded-For", "127.0.0.1"),
+        ("X-Forwarded-Host", "lab.example"),
+        ("X-Forwarded-Proto", "https"),
+        ("X-Real-IP", "203.0.113.9"),
+        ("CF-Connecting-IP", "203.0.113.9"),
+    ] {
+        let refusal = open
+            .with_header(name, value)
+            .get("/v1/campaigns")
+            .problem(403);
+        assert!(text(&refusal["detail"]).contains("token create"), "{name}");
+        holder
+            .with_header(name, value)
+            .get("/v1/campaigns")
+            .expect(200);
+    }
+}

@@ -121,3 +121,19 @@ fn a_tell_is_replayed_even_after_the_domain_has_changed() {
     campaign.patch("", axis("He")).expect(200);
     assert_eq!(tell().body, first.body);
 }
+
+#[test]
+fn a_large_answer_is_sent_again_without_being_kept() {
+    let database = Database::sqlite();
+    let server = TestServer::on(&database);
+    let points = Vec::from_iter((0..6_000).map(|x| json!({"x": x, "y": x % 7})));
+    let draft = with(square(2), json!({"domain": {"candidates": points}}));
+    let keyed = server.with_header(KEY, "k");
+    let [first, second] = [(); 2].map(|()| keyed.post("/v1/campaigns", draft.clone()));
+    assert_eq!(first.body, second.body);
+
+    let campaign = keyed.created(first);
+    let [first, second] = [(); 2].map(|()| campaign.post("/predict", json!({"points": points})));
+    assert_eq!(first.expect(200).body, second.body);
+    assert!(database.number("SELECT SUM(length(record)) FROM replies") < 2_000);
+}

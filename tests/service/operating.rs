@@ -93,13 +93,56 @@ fn a_backup_of_a_live_database_serves_the_same_map_and_is_never_replaced() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn only_its_owner_may_read_a_database_or_its_backup() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let database = Database::sqlite();
+    let server = TestServer::on(&database);
+    server.create(square(3));
+    let folder = database.file().parent().unwrap();
+    let backup = Process::command("backup", &database)
+        .arg(folder.join("copy.db"))
+        .output();
+    assert!(backup.unwrap().status.success());
+    let modes = ["test.db", "test.db-wal", "test.db-shm", "copy.db"]
+        .map(|name| folder.join(name).metadata().unwrap().permissions().mode() & 0o777);
+    assert_eq!(modes, [0o600; 4]);
+}
+
+#[test]
+fn a_map_from_before_a_restore_is_not_taken_for_one_of_the_same_revision() {
+    let (database, copy) = (Database::sqlite(), Database::sqlite());
+    let server = TestServer::on(&database);
+    let campaign = server.create(square(11));
+    let backup = Process::command("backup", &database)
+        .arg(copy.file())
+        .output();
+    assert!(backup.unwrap().status.success());
+    campaign.tell_all(readings(3, hill));
+    let old = campaign.get("/map");
+
+    let restored = TestServer::on(&copy);
+    let campaign = restored.campaign(&campaign.id);
+    campaign.tell_all(readings(3, |_| 7.0));
+    let poller = campaign.with_header("If-None-Match", old.header("etag"));
+    let new = poller.get("/map").expect(200);
+    assert_eq!(new.json()["revision"], old.json()["revision"]);
+    let both = format!("{}, {}", old.header("etag"), new.header("etag"));
+    campaign
+        .with_header("If-None-Match", &both)
+        .get("/map")
+        .expect(304);
+}
+
 #[test]
 fn a_backup_of_a_database_that_is_not_there_makes_no_file() {
     let (missing, copy) = (Database::sqlite(), Database::sqlite());
     let output = Process::command("backup", &missing)
         .arg(copy.file())
         .output();
-    assert!(complaint(output.unwrap()).contains("unable to open"));
+    assert!(complaint(output.unwrap()).contains("there is no database"));
     for database in [missing, copy] {
         assert_eq!(
             database

@@ -6,7 +6,7 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 use strandline::campaign::{
-    self, Ask, Campaign, Definition, Fitted, Intent, Progress, Records, Reports,
+    self, Ask, Campaign, Definition, Fitted, Imported, Intent, Progress, Records, Reports,
 };
 use strandline::store::{Lease, RequestKey, Store, StoreError};
 use uuid::Uuid;
@@ -29,22 +29,21 @@ macro_rules! store_tests {
     )+};
 }
 
-async fn create(store: &Store) -> Campaign {
+fn new_campaign() -> Imported {
     let draft = campaign::json::parse(square(3).to_string().as_bytes()).unwrap();
     let (definition, parts) = Definition::create(draft, &[], None).unwrap();
-    let campaign = Campaign::new(Uuid::now_v7(), definition.into(), 1, Records::default());
-    let mut session = store.write().await.unwrap();
-    session
-        .insert_campaign(campaign.id(), Timestamp::now())
-        .await
-        .unwrap();
-    session.save(&campaign).await.unwrap();
-    session
-        .save_definition(campaign.id(), campaign.definition(), &parts)
-        .await
-        .unwrap();
+    Imported {
+        campaign: Campaign::new(Uuid::now_v7(), definition.into(), 1, Records::default()),
+        parts,
+        progress: Vec::new(),
+    }
+}
+
+async fn create(store: &Store) -> Campaign {
+    let whole = new_campaign();
+    let session = store.stage(&whole, Timestamp::now()).await.unwrap();
     session.commit().await.unwrap();
-    campaign
+    whole.campaign
 }
 
 fn told(campaign: &Campaign, body: Value) -> Campaign {
@@ -240,11 +239,13 @@ store_tests! {
 
     async fn deleting_a_campaign_ends_its_lease_and_takes_its_data(store: Store) {
         let campaign = save(&store, told(&create(&store).await, reading(1.0))).await;
-        let (lease, key) = (claim(&store).await.unwrap(), RequestKey::new(&[b"key"], []));
+        let (lease, key) = (claim(&store).await.unwrap(), RequestKey::new(None, &[b"key"], []));
         let mut session = store.write().await.unwrap();
-        session.insert_reply(&key, Some(campaign.id()), &1, Timestamp::now()).await.unwrap();
-        assert!(session.delete_campaign(campaign.id()).await.unwrap());
+        session.insert_reply(&key, campaign.id(), &1, Timestamp::now()).await.unwrap();
         session.commit().await.unwrap();
+        assert!(store.withdraw(campaign.id()).await.unwrap());
+        assert!(store.read().await.unwrap().head(campaign.id()).await.unwrap().is_none());
+        store.sweep(Timestamp::now()).await.unwrap();
 
         let late = store.publish(&lease, &progress(&campaign), "{}").await;
         assert!(matches!(late, Err(StoreError::LeaseLost)));
@@ -252,17 +253,79 @@ store_tests! {
         assert!(store.read().await.unwrap().reply(&key).await.unwrap().is_none());
     }
 
+    async fn a_large_campaign_is_stored_in_steps_that_nobody_sees(store: Store) {
+        let (mut whole, now) = (new_campaign(), Timestamp::now());
+        let heavy = crate::support::with(reading(1.0), json!({"metadata": "x".repeat(10_000)}));
+        whole.campaign = told(&whole.campaign, json!({"observations": vec![heavy; 200]}));
+        let id = whole.campaign.id();
+        drop(store.stage(&whole, now).await.unwrap());
+
+        let mut session = store.read().await.unwrap();
+        assert!(session.head(id).await.unwrap().is_none());
+        assert!(session.overviews(None, 1, now).await.unwrap().is_empty());
+        assert_eq!(session.census().await.unwrap().campaigns, 0);
+        drop(session);
+        assert!(claim(&store).await.is_none());
+        for (hours, left) in [(1, 200), (24, 0)] {
+            store.sweep(now + SignedDuration::from_hours(hours)).await.unwrap();
+            assert_eq!(stored_values(&store, id, 0).await.len(), left);
+        }
+    }
+
+    async fn a_campaign_in_sight_is_never_purged(store: Store) {
+        let campaign = save(&store, told(&create(&store).await, reading(1.0))).await;
+        store.purge(campaign.id()).await.unwrap();
+        store.sweep(Timestamp::now() + SignedDuration::from_hours(24)).await.unwrap();
+        assert_eq!(stored_values(&store, campaign.id(), 0).await, [1.0]);
+    }
+
+    async fn only_a_claim_that_is_never_ended_counts_as_unfinished(store: Store) {
+        create(&store).await;
+        store.claim(Duration::ZERO).await.unwrap().unwrap();
+        for _ in 0..2 {
+            let lease = claim(&store).await.unwrap();
+            assert_eq!(lease.unfinished, 1);
+            store.give_back(&lease, Duration::ZERO).await.unwrap();
+        }
+    }
+
+    async fn fits_that_died_together_are_tried_again_one_at_a_time(store: Store) {
+        create(&store).await;
+        create(&store).await;
+        for lease in [claim(&store).await.unwrap(), claim(&store).await.unwrap()] {
+            store.renew(&lease, Duration::ZERO).await.unwrap();
+        }
+        let first = claim(&store).await.unwrap();
+        assert!(claim(&store).await.is_none());
+        store.report_failure(&first, "singular", LEASE).await.unwrap();
+        assert_ne!(claim(&store).await.unwrap().campaign, first.campaign);
+    }
+
+    async fn the_reply_to_a_request_that_changed_nothing_goes_after_a_day(store: Store) {
+        let (id, now) = (create(&store).await.id(), Timestamp::now());
+        let keys = [b"a", b"b", b"c"].map(|key| RequestKey::new(None, &[key], []));
+        let mut session = store.write().await.unwrap();
+        session.insert_reply(&keys[0], id, &1, now).await.unwrap();
+        session.insert_passing_reply(&keys[1], Some(id), "1", now).await.unwrap();
+        let later = now + SignedDuration::from_hours(25);
+        session.insert_passing_reply(&keys[2], None, "1", later).await.unwrap();
+        for (key, is_kept) in keys.iter().zip([true, false, true]) {
+            assert_eq!(session.reply(key).await.unwrap().is_some(), is_kept);
+        }
+        drop(session);
+    }
+
     async fn a_key_of_any_length_holds_only_its_first_reply(store: Store) {
         let long = vec![0; 100_000];
-        let [first, second] = [b"one", b"two"].map(|body| RequestKey::new(&[&long], [&body[..]]));
+        let [first, second] = [b"one", b"two"].map(|body| RequestKey::new(None, &[&long], [&body[..]]));
         let mut session = store.write().await.unwrap();
-        session.insert_reply(&first, None, &"first", Timestamp::now()).await.unwrap();
+        session.insert_passing_reply(&first, None, "1", Timestamp::now()).await.unwrap();
 
-        let again = session.insert_reply(&second, None, &"second", Timestamp::now()).await;
+        let again = session.insert_passing_reply(&second, None, "2", Timestamp::now()).await;
         assert!(matches!(again, Err(StoreError::KeyTaken)));
         let reply = session.reply(&second).await.unwrap().unwrap();
         assert_eq!((reply.answers(&first), reply.answers(&second)), (true, false));
-        assert_eq!(reply.record, r#""first""#);
+        assert_eq!(reply.record, "1");
         drop(session);
     }
 }

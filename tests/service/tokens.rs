@@ -137,3 +137,49 @@ fn an_open_address_needs_a_token_that_is_still_live() {
     token(&database, "revoke wall").unwrap();
     assert!(matches!(bind(), Err(StartError::NoToken(_))));
 }
+
+#[test]
+fn in_the_wrong_folder_no_database_is_made() {
+    let folder = tempfile::tempdir().unwrap();
+    let expected = folder.path().canonicalize().unwrap().join("strandline.db");
+    for line in [
+        "token create a --role read",
+        "token list",
+        "token revoke a",
+        "backup copy.db",
+    ] {
+        let mut command = Process::program();
+        let output = command
+            .args(line.split(' '))
+            .current_dir(&folder)
+            .output()
+            .unwrap();
+        let complaint = String::from_utf8(output.stderr).unwrap();
+        assert!(!output.status.success(), "{line}");
+        assert!(
+            complaint.contains(expected.to_str().unwrap()),
+            "{complaint}"
+        );
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0, "{line}");
+    }
+}
+
+fn each_token_has_idempotency_keys_of_its_own(database: Database) {
+    let server = TestServer::on(&database);
+    let campaign = server
+        .create(square(11))
+        .with_header("Idempotency-Key", "1");
+    let holders = ["a", "b", "c"].map(|name| {
+        let secret = token(&database, &format!("create {name} --role measure"));
+        holding(&campaign, &secret.unwrap())
+    });
+    let tell = |holder: usize, reading: usize| {
+        let told = holders[holder].post("/tell", readings(2, hill).remove(reading));
+        told.expect(201).json()["revision"].clone()
+    };
+    assert_eq!(
+        [tell(0, 0), tell(1, 0), tell(2, 1), tell(0, 0)],
+        [2, 3, 4, 2]
+    );
+}
+on_both_databases!(each_token_has_idempotency_keys_of_its_own);

@@ -213,6 +213,8 @@ impl<'a> Driver<'a> {
         let (index, exit) = first_to_end(&entries)?;
         let mut ended = self.under_way.remove(index);
         ended.supervisor.wait()?;
+        // Only now is the record sure to be complete, even where a file system has no locks.
+        let exit = ended.entry.exit()?.unwrap_or(exit);
         self.courier.deliver(ended.entry, exit)
     }
 }

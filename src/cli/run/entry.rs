@@ -4,12 +4,12 @@
 //! point.json    where it is made
 //! stdout        the program's output, written by the program itself
 //! stderr        its messages
-//! alive         empty, and locked for as long as the supervisor or the program lives
+//! alive         empty, and held for as long as the supervisor or the program lives
 //! cancel        present if the supervisor is to end the program
 //! exit.json     how the program ended, written once `stdout` is on disk
 //! ```
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -18,7 +18,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::record;
+use super::{alive, record};
 use strandline_core::domain::NamedPoint;
 
 const POINT: &str = "point.json";
@@ -70,12 +70,8 @@ impl Entry {
     pub fn prepare(&self, point: &NamedPoint, supervisor: &mut Command) -> io::Result<()> {
         fs::create_dir(&self.folder)?;
         fs::write(self.folder.join(POINT), serde_json::to_vec(point)?)?;
-        // A lock belongs to the open file, so as standard input it passes down to the program and
-        // is released when the last of them dies. Unlike a process id, it cannot go stale.
-        let alive = File::create_new(self.folder.join(ALIVE))?;
-        alive.lock()?;
         supervisor
-            .stdin(alive)
+            .stdin(alive::hold(&self.folder.join(ALIVE))?)
             .stdout(File::create_new(self.folder.join(STDOUT))?)
             .stderr(File::create_new(self.folder.join(STDERR))?);
         Ok(())
@@ -97,13 +93,9 @@ impl Entry {
     }
 
     fn is_alive(&self) -> io::Result<bool> {
-        let Some(file) = self.open(ALIVE)? else {
-            return Ok(false);
-        };
-        match file.try_lock_shared() {
-            Ok(()) => Ok(false),
-            Err(TryLockError::WouldBlock) => Ok(true),
-            Err(TryLockError::Error(error)) => Err(error),
+        match alive::is_held(&self.folder.join(ALIVE)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+            held => held,
         }
     }
 

@@ -4,6 +4,7 @@
 //! [`supervisor`], which starts the program and records how it ended. They share nothing but files
 //! in the [`spool`], so a measurement finishes and is kept whether or not this process lives.
 
+mod alive;
 mod courier;
 mod driver;
 mod entry;

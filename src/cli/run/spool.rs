@@ -61,6 +61,7 @@ impl Spool {
     /// Opens the spool in `folder`, or starts one.
     pub fn open(folder: &Path) -> anyhow::Result<Self> {
         let folder = path::absolute(folder)?;
+        create_private(&folder)?;
         for name in Shelf::ALL.map(Shelf::name).into_iter().chain([PENDING]) {
             fs::create_dir_all(folder.join(name))?;
         }
@@ -129,6 +130,15 @@ impl Spool {
     fn path(&self, part: &str, suggestion: Uuid) -> PathBuf {
         self.folder.join(part).join(suggestion.to_string())
     }
+}
+
+/// Other users may have spools beside this one, but may not look into it.
+fn create_private(folder: &Path) -> io::Result<()> {
+    folder.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
 }
 
 fn lock(path: &Path) -> anyhow::Result<File> {

@@ -1,10 +1,11 @@
 //! Reads of the fit that answer 304, after one small query, when nothing has changed.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::LazyLock;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -12,11 +13,16 @@ use utoipa::IntoParams;
 use uuid::Uuid;
 
 use crate::http::App;
+use crate::http::etag::Tag;
 use crate::http::problem::{Problem, Reply};
 use crate::http::query::{Id, Pairs, Stale};
 use crate::service::{Freshness, Service};
 use strandline_core::campaign::{Fitted, Refusal, SuggestionState};
 use strandline_core::domain::NamedPoint;
+
+/// Stands in for the stamp of an earlier revision, which the database does not keep. No process
+/// outlives the restoring of a backup.
+static PROCESS_STAMP: LazyLock<i64> = LazyLock::new(rand::random);
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -43,8 +49,7 @@ pub struct FitRequest {
     freshness: Freshness,
     /// A hash of all that decides the answer, but for the fit.
     variant: DefaultHasher,
-    /// The entity tags that the client holds.
-    held: Vec<String>,
+    headers: HeaderMap,
 }
 
 impl FromRequestParts<App> for FitRequest {
@@ -56,23 +61,13 @@ impl FromRequestParts<App> for FitRequest {
         let freshness = StaleOption::take_from(&mut pairs)?;
         let mut variant = DefaultHasher::new();
         (env!("CARGO_PKG_VERSION"), parts.uri.path(), &pairs.0).hash(&mut variant);
-        let lists = parts.headers.get_all(header::IF_NONE_MATCH).iter();
-        let tags = lists
-            .filter_map(|list| list.to_str().ok())
-            .flat_map(|list| list.split(','));
-        let held = tags.map(|tag| {
-            tag.trim()
-                .trim_start_matches("W/")
-                .trim_matches('"')
-                .to_owned()
-        });
         Ok(Self {
             pairs,
             service: app.service.clone(),
             id,
             freshness,
             variant,
-            held: held.collect(),
+            headers: parts.headers.clone(),
         })
     }
 }
@@ -94,35 +89,27 @@ impl FitRequest {
         self,
         render: impl FnOnce(&Fitted) -> Result<Response, Refusal> + Send + 'static,
     ) -> Reply<Response> {
+        let answer = self.tagged(render).await?;
+        Ok(([(header::CACHE_CONTROL, "private, no-cache")], answer).into_response())
+    }
+
+    async fn tagged(
+        self,
+        render: impl FnOnce(&Fitted) -> Result<Response, Refusal> + Send + 'static,
+    ) -> Reply<Response> {
         let head = self.service.head(self.id).await?;
-        let rest = format!("-{:x}", self.variant.finish());
-        let acceptable = self.freshness.oldest_revision(&head)..=head.version().revision;
-        let mut held = self
-            .held
-            .iter()
-            .filter_map(|tag| tag.strip_suffix(&rest)?.parse().ok());
-        if let Some(revision) = held.find(|revision| acceptable.contains(revision)) {
-            return Ok(tagged(
-                StatusCode::NOT_MODIFIED.into_response(),
-                revision,
-                &rest,
-            ));
+        let (variant, revision) = (self.variant.finish(), head.version().revision);
+        let mut tag = Tag::of((variant, revision, head.stamp));
+        if let Some(unchanged) = tag.unchanged(&self.headers) {
+            return Ok(unchanged);
         }
         let fitted = self.service.fitted(self.id, head, self.freshness).await?;
-        let revision = fitted.revision();
-        Ok(tagged(
-            self.service.view(fitted, render).await?,
-            revision,
-            &rest,
-        ))
+        if fitted.revision() != revision {
+            tag = Tag::of((variant, fitted.revision(), *PROCESS_STAMP));
+        }
+        match tag.unchanged(&self.headers) {
+            Some(unchanged) => Ok(unchanged),
+            None => Ok(tag.on(self.service.view(fitted, render).await?)),
+        }
     }
-}
-
-/// The tag is weak because compression changes the bytes.
-fn tagged(response: Response, revision: i64, variant: &str) -> Response {
-    let headers = [
-        (header::ETAG, format!("W/\"{revision}{variant}\"")),
-        (header::CACHE_CONTROL, "private, no-cache".to_owned()),
-    ];
-    (headers, response).into_response()
 }

@@ -1,4 +1,4 @@
-//! Clients that hang up, or stall.
+//! Clients that hang up, stall or crowd in.
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -73,4 +73,34 @@ fn a_stalled_client_is_dropped_and_one_that_waits_for_us_is_not() {
     assert_eq!(asking.join().unwrap().len(), 1);
     let fitted = events.find(|event| event["fitted_revision"] == 1).unwrap();
     assert_eq!(fitted["observation_count"], 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn event_streams_leave_descriptors_for_other_requests() {
+    let database = Database::sqlite();
+    let mut limited = std::process::Command::new("sh");
+    limited.args([
+        "-c",
+        r#"ulimit -n 96 && exec "$0" serve --database-url "$@""#,
+    ]);
+    limited.args([env!("CARGO_BIN_EXE_strandline"), &database.url]);
+    let (_server, client) = Process::listening(limited.env_clear());
+    let campaign = client.create(square(3));
+    let request = format!(
+        "GET /v1/campaigns/{}/events HTTP/1.1\r\nHost: localhost\r\n\r\n",
+        campaign.id
+    );
+    let follow = || {
+        let (mut stream, mut start) = (send(&campaign, &request), [0; 12]);
+        stream.read_exact(&mut start).unwrap();
+        (stream, &start == b"HTTP/1.1 200")
+    };
+
+    let streams = Vec::from_iter((0..120).map(|_| follow()));
+    assert_eq!(streams.iter().filter(|(_, is_open)| *is_open).count(), 32);
+    campaign.get("/events").problem(429);
+    Client::new(client.address).get("/health").expect(200);
+    drop(streams);
+    wait_until(|| follow().1);
 }

@@ -1,6 +1,11 @@
 //! Fits that are cut short.
 
 use serde_json::json;
+use strandline::campaign::Fitted;
+use strandline::service::{Capacity, Fitter, Service};
+use strandline::store::Store;
+use tokio::runtime::Runtime;
+use tokio_util::sync::CancellationToken;
 
 use super::{assert_recovered, tell_stubbornly};
 use crate::support::*;
@@ -90,23 +95,48 @@ fn a_fit_that_fails_on_a_damaged_memo_is_made_afresh(database: Database) {
     assert_recovered(&campaign, 10);
 }
 
-on_both_databases!(
-    a_server_killed_mid_fit_is_replaced_by_the_next,
-    a_worker_killed_mid_fit_is_replaced_by_another,
-    a_campaign_deleted_during_its_fit_stays_deleted,
-    a_fit_that_fails_on_a_damaged_memo_is_made_afresh,
-);
+fn a_fit_that_keeps_killing_its_process_fails_until_its_settings_change(database: Database) {
+    let id = unfitted(&database).1.id;
+    for claims in 1..=2 {
+        let _doomed = Process::worker(&database);
+        wait_until(|| database.number("SELECT lease_epoch FROM campaigns") == claims);
+    }
 
-#[cfg(debug_assertions)]
+    let (_server, client) = Process::serve(&database, &[]);
+    let campaign = client.campaign(&id);
+    wait_until(|| !campaign.read("")["fit_error"].is_null());
+    campaign.tell(json!({"point": {"x": 0, "y": 1}, "value": 1}));
+    for refusal in [campaign.post("/ask", json!({})), campaign.get("/map")] {
+        assert!(text(&refusal.problem(503)["detail"]).contains("process died"));
+    }
+    campaign.patch("", json!({"domain": grid(11)})).expect(200);
+    assert_eq!(campaign.suggest(1).len(), 1);
+}
+
+/// A worker in this process, which runs until it is dropped.
+fn worker_that_fits_with(database: &Database, fitter: Fitter) -> Runtime {
+    let runtime = Runtime::new().unwrap();
+    let store = runtime.block_on(Store::connect(&database.url)).unwrap();
+    let capacity = Capacity {
+        has_workers: true,
+        cache_bytes: 1 << 20,
+    };
+    let service = Service::new(store, capacity).fitting_with(fitter);
+    runtime.spawn(
+        async move { strandline::worker::run(&service, 1, &CancellationToken::new()).await },
+    );
+    runtime
+}
+
 fn a_fit_that_panics_is_reported_and_harms_no_other(database: Database) {
     let (_server, client) = Process::serve(&database, &["--workers", "0"]);
     let [struck, spared] = [(); 2].map(|()| client.create(square(11)));
     tell_stubbornly(&struck, 4);
     tell_stubbornly(&spared, 3);
-    let mut worker = Process::command("worker", &database);
-    worker.args(["--workers", "1", "--log", "off"]);
-    worker.env("STRANDLINE_TEST_PANIC_AT_REVISION", "5");
-    let _worker = Process(worker.spawn().unwrap());
+    let _worker = worker_that_fits_with(&database, |campaign, memo, previous| {
+        assert_ne!(campaign.observation_count(), 4, "a fit of four readings");
+        Fitted::compute(campaign, memo, previous)
+    });
 
     let refusal = struck.post("/ask", json!({})).problem(503);
     assert!(text(&refusal["detail"]).contains("panicked"), "{refusal}");
@@ -118,5 +148,11 @@ fn a_fit_that_panics_is_reported_and_harms_no_other(database: Database) {
     assert!(struck.read("")["fit_error"].is_null());
 }
 
-#[cfg(debug_assertions)]
-on_both_databases!(a_fit_that_panics_is_reported_and_harms_no_other);
+on_both_databases!(
+    a_server_killed_mid_fit_is_replaced_by_the_next,
+    a_worker_killed_mid_fit_is_replaced_by_another,
+    a_campaign_deleted_during_its_fit_stays_deleted,
+    a_fit_that_fails_on_a_damaged_memo_is_made_afresh,
+    a_fit_that_keeps_killing_its_process_fails_until_its_settings_change,
+    a_fit_that_panics_is_reported_and_harms_no_other,
+);

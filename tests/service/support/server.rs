@@ -93,14 +93,15 @@ impl Process {
 
     /// Starts `strandline serve`, and waits until it says where it listens.
     pub fn serve(database: &Database, flags: &[&str]) -> (Self, Client) {
-        let mut command = Self::command("serve", database);
-        let mut process = Self(
-            command
-                .args(["--listen", "127.0.0.1:0"])
-                .args(flags)
-                .spawn()
-                .unwrap(),
-        );
+        Self::listening(Self::command("serve", database).args(flags))
+    }
+
+    /// The same, for any command line that ends in the flags of `strandline serve`.
+    pub fn listening(command: &mut Command) -> (Self, Client) {
+        command
+            .args(["--listen", "127.0.0.1:0"])
+            .stderr(Stdio::piped());
+        let mut process = Self(command.spawn().unwrap());
         let mut log = BufReader::new(process.0.stderr.take().unwrap())
             .lines()
             .map_while(Result::ok);
