@@ -93,11 +93,11 @@ fn discrepancies_over_eight_decades_converge_although_some_runs_crash() {
 }
 
 #[test]
-fn outputs_over_eight_decades_converge_although_some_runs_crash() {
+fn outputs_over_eight_decades_converge_in_28_runs_although_some_crash() {
     let server = TestServer::start();
     let grown = |[x, y]: [f64; 2]| line([x.exp().powi(2), y]);
     let campaign = server.create(calibration(json!([experiment("e", grown([0.0, 2.0]))])));
-    run(&campaign, 10, |point| match point[1] < -2.0 {
+    run(&campaign, 7, |point| match point[1] < -2.0 {
         true => json!({"failed": "unreachable"}),
         false => json!({"outputs": {"e": grown(point)}}),
     });
@@ -106,6 +106,7 @@ fn outputs_over_eight_decades_converge_although_some_runs_crash() {
     // Near zero e^(2x) has a slope of 2, which halves the sd.
     assert_posterior(&posterior, "x", 0.0, 0.05 / 5f64.sqrt());
     assert_posterior(&posterior, "y", 2.0, 0.1 / 10f64.sqrt());
+    assert_eq!(campaign.read("")["summary"]["stop"]["reason"], "converged");
 }
 
 #[test]
