@@ -14,6 +14,8 @@ pub(super) struct Circle {
     period: f64,
     /// Whether the axis goes all the way round, as opposed to covering an arc.
     is_closed: bool,
+    /// Whether it was given with a last level that repeats the first.
+    pub had_both_ends: bool,
 }
 
 impl Axis {
@@ -45,7 +47,9 @@ impl Axis {
         let (min, max) = self.bounds;
         match self.circle {
             None => value,
-            Some(Circle { period, is_closed }) if is_closed => wrap(value, min, period),
+            Some(Circle {
+                period, is_closed, ..
+            }) if is_closed => wrap(value, min, period),
             Some(Circle { period, .. }) => wrap(value, (min + max - period) / 2.0, period),
         }
     }
@@ -85,7 +89,11 @@ impl Axis {
         }
         let (span, gap) = (self.bounds.1 - min, seam - self.bounds.1);
         let is_closed = gap <= (MARGIN * span).max(widest_step + rounding);
-        self.circle = Some(Circle { period, is_closed });
+        self.circle = Some(Circle {
+            period,
+            is_closed,
+            had_both_ends: self.bounds.1 < max,
+        });
         Ok(self)
     }
 }

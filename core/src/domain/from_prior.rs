@@ -11,7 +11,9 @@ use super::levels::tidy;
 use super::mask::Mask;
 use super::mixture::Mixture;
 use super::point::extent;
-use super::{AxisSpec, ConstraintSpec, DomainError, DomainSpec, Lattice, MAX_CELLS, Points};
+use super::{
+    Axis, AxisSpec, ConstraintSpec, Coordinate, DomainError, DomainSpec, Lattice, MAX_CELLS, Points,
+};
 
 const MAX_HULL_AXES: usize = 3;
 /// The cells of a lattice with more than this could not be listed, were few of them filled.
@@ -68,7 +70,7 @@ impl DomainSpec {
         };
         let periods: Vec<_> = (0..columns.len()).map(period).collect();
         if !hints.periods.is_empty() {
-            sites.points = in_one_turn(&sites.points, &periods);
+            sites.points = in_one_turn(&sites, &periods)?;
         }
         let refuse = |why: &str| {
             DomainError::invalid(format!(
@@ -99,18 +101,29 @@ impl DomainSpec {
     }
 }
 
-/// The points, each within one period of the least coordinate on its axis.
-fn in_one_turn(points: &Points, periods: &[Option<f64>]) -> Points {
-    let starts: Vec<_> = (0..periods.len())
-        .map(|axis| extent(points.column(axis)).0)
-        .collect();
-    let wrapped = |point: &[f64]| -> Vec<f64> {
-        let at = |axis: usize| {
-            periods[axis].map_or(point[axis], |turn| wrap(point[axis], starts[axis], turn))
-        };
-        (0..point.len()).map(at).collect()
-    };
-    Points::from_rows(periods.len(), points.iter().map(wrapped))
+/// The points, each within one period of the least coordinate on its axis, and with the two ends
+/// of a turn made one.
+fn in_one_turn(sites: &Sites, periods: &[Option<f64>]) -> Result<Points, DomainError> {
+    let mut columns = Vec::new();
+    for (index, &period) in periods.iter().enumerate() {
+        let mut column: Vec<_> = sites.points.column(index).collect();
+        if let Some(turn) = period {
+            let start = extent(column.iter().copied()).0;
+            column
+                .iter_mut()
+                .for_each(|at| *at = wrap(*at, start, turn));
+            let levels = column.iter().copied().map(Coordinate::Number);
+            let listed = AxisSpec::listed(sites.names[index], levels);
+            let axis = Axis::new(&AxisSpec { period, ..listed })?;
+            column.iter_mut().for_each(|at| *at = axis.snap(*at));
+        }
+        columns.push(column);
+    }
+    let point = |row: usize| -> Vec<f64> { columns.iter().map(|column| column[row]).collect() };
+    Ok(Points::from_rows(
+        periods.len(),
+        (0..sites.points.len()).map(point),
+    ))
 }
 
 fn from_lattice(sites: &Sites, is_grid: bool) -> Option<DomainSpec> {

@@ -17,6 +17,12 @@ impl Mask {
         let size = size.ok_or_else(|| {
             DomainError::invalid("a mask needs a grid: every axis must have `step` or `values`")
         })?;
+        let is_ambiguous = |axis: &&Axis| axis.circle.is_some_and(|circle| circle.had_both_ends);
+        if let Some(Axis { name, .. }) = axes.iter().find(is_ambiguous) {
+            return Err(DomainError::invalid(format!(
+                "under a mask, axis `{name}` must stop short of its `period`, where it repeats its first level"
+            )));
+        }
         let mut end = 0u64;
         let ends = runs.iter().map(|&run| {
             end = end.saturating_add(run);

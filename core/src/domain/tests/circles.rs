@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
 use super::{column, domain, range, refusal, stepped};
-use crate::domain::{Angle, Domain};
+use crate::domain::{Angle, Column, Domain, DomainSpec, PriorHints};
 
 fn periodic(mut axis: Value, period: f64) -> Value {
     axis["period"] = json!(period);
@@ -117,6 +117,34 @@ fn what_cannot_wrap_is_refused_by_name() {
     assert_eq!(
         refusal(json!({"axes": axes, "region": region})).pointer(),
         "/region"
+    );
+}
+
+#[test]
+fn a_mask_cannot_count_both_ends() {
+    let axis = periodic(stepped("t", 0.0, 360.0, 90.0), 360.0);
+    assert_eq!(
+        refusal(json!({"axes": [axis], "mask": [1, 2]})).pointer(),
+        "/mask"
+    );
+}
+
+#[test]
+fn a_prior_with_both_ends_rounded_keeps_its_gaps_in_place() {
+    let end = TAU - 0.0002;
+    let columns = [
+        ("r", Column::Numbers(&[1.0, 1.0, 1.0, 1.0, 2.0, 2.0])),
+        ("t", Column::Numbers(&[0.0, 2.1, 4.2, end, 4.2, end])),
+    ];
+    let hints = PriorHints {
+        periods: [("t".to_owned(), TAU)].into(),
+        ..PriorHints::default()
+    };
+    let (mut spec, _) = DomainSpec::from_prior(&columns, &hints).unwrap();
+    spec.axes[1].period = Some(TAU);
+    assert_eq!(
+        column(&Domain::new(&spec).unwrap(), 1),
+        [0.0, 2.1, 4.2, 0.0, 4.2]
     );
 }
 
