@@ -90,6 +90,14 @@ fn a_grid_with_few_values_gives_only_their_cells() {
 }
 
 #[test]
+fn a_list_of_scattered_wells_gives_only_those_wells() {
+    let server = TestServer::start();
+    let campaign = server.created(upload(&server, "well,value\nA1,0\nC7,1\nH2,0\nE12,1", &[]));
+    let wells = json!({"row": [1, 3, 5, 8], "column": [1, 7, 12, 2]});
+    assert_eq!(campaign.read("/map")["points"], wells);
+}
+
+#[test]
 fn a_told_recipe_must_add_up_and_is_stored_with_the_domains_label() {
     let server = TestServer::start();
     let mut axes = ["a", "b"]

@@ -277,7 +277,7 @@ fn choose_domain(
             table.check().map_err(blame)?;
             let hints = PriorHints {
                 way: wanted,
-                is_grid: table.layout == Layout::Grid,
+                is_grid: table.layout == Layout::Grid || table.axes.iter().any(|axis| axis.letters),
                 periods: periods.map_or_else(|| periods::of_prior(table), Ok)?,
             };
             let (mut spec, way) = table.domain(&hints).map_err(blame)?;

@@ -41,7 +41,7 @@ pub enum DomainFrom {
 pub struct PriorHints {
     /// The way that the user asked for.
     pub way: Option<DomainFrom>,
-    /// Whether it was given as a grid, so that a cell with no value is no place to measure.
+    /// Whether it was given as a grid or as wells, so that a cell with no value is no place to measure.
     pub is_grid: bool,
     /// The period of each axis that has one, by name.
     pub periods: IndexMap<String, f64>,

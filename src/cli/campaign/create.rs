@@ -26,6 +26,9 @@ pub struct Arguments {
     /// The points to map, if they are not the candidates
     #[arg(long, value_name = "FILE")]
     cells: Option<PathBuf>,
+    /// Axes whose two ends meet, such as theta:360, or none
+    #[arg(long, value_name = "AXIS:PERIOD")]
+    period: Option<String>,
     /// A number, or LOW,HIGH for a window
     #[arg(long, allow_hyphen_values = true, value_parser = threshold)]
     threshold: Option<String>,
@@ -75,6 +78,7 @@ impl Arguments {
         let fields = given([
             ("threshold", self.threshold),
             ("side", self.side),
+            ("period", self.period),
             ("name", self.name),
             ("budget", self.budget),
             ("target_f1", self.target_f1),
