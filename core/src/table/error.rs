@@ -137,9 +137,8 @@ impl TableError {
         self
     }
 
-    pub(super) fn without(mut self, parameters: &[&str]) -> Self {
-        self.choices
-            .retain(|choice| !parameters.contains(&choice.parameter));
+    pub(super) fn without(mut self, is_idle: impl Fn(&Choice) -> bool) -> Self {
+        self.choices.retain(|choice| !is_idle(choice));
         self
     }
 
@@ -151,7 +150,12 @@ impl TableError {
             let Err(error) = trial(choice) else {
                 return true;
             };
-            failure.get_or_insert((choice.clone(), error));
+            // A column with a fault of its own is the likeliest to be the one meant.
+            if failure.is_none()
+                || choice.parameter == "value" && error.column == choice.value.parse().ok()
+            {
+                failure = Some((choice.clone(), error));
+            }
             false
         });
         if let Some((

@@ -3,7 +3,7 @@
 use super::cells::Content;
 use super::error::{Choice, TableError};
 use super::formats;
-use super::options::Options;
+use super::options::{Delimiter, Options};
 
 /// The trials of one refusal read at most this many bytes, and each counts as at least `LEAST_BYTES`.
 /// Choices that are left over, or that lead through more than `MAX_QUESTIONS`, are taken on trust.
@@ -18,12 +18,16 @@ pub fn read<T>(
 ) -> Result<T, TableError> {
     let attempt = |options: &Options| {
         // To ask again for what has been answered would go round in a circle.
-        let answered = [
-            options.layout.map(|_| "layout"),
-            options.delimiter.map(|_| "delimiter"),
-        ];
-        let answered: Vec<_> = answered.into_iter().flatten().collect();
-        interpret(formats::read(bytes, options)?, options).map_err(|error| error.without(&answered))
+        let is_idle = |choice: &Choice| match choice.parameter {
+            "layout" => options.layout.is_some(),
+            "delimiter" => {
+                options.delimiter.is_some()
+                    || Delimiter::named(&choice.value)
+                        .is_none_or(|mark| !bytes.contains(&mark.byte()))
+            }
+            _ => false,
+        };
+        interpret(formats::read(bytes, options)?, options).map_err(|error| error.without(is_idle))
     };
     attempt(options).map_err(|error| {
         let mut trials = Trials {

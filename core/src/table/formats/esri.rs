@@ -93,6 +93,12 @@ mod tests {
     }
 
     #[test]
+    fn a_grid_that_a_spreadsheet_saved_keeps_its_geometry() {
+        let file = "ncols;3;\nnrows;1;\nxllcenter;5;\nyllcenter;7;\ncellsize;2;\n1;2,5;3\n";
+        assert_eq!(listing(&read(file, "")), "5,7=1 7,7=2.5 9,7=3");
+    }
+
+    #[test]
     fn a_header_that_disagrees_with_the_cells_is_refused() {
         let file = |rows: usize| {
             format!("ncols 2\nnrows {rows}\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2 3 4")

@@ -18,10 +18,17 @@ pub struct Raster {
     pub node: fn(usize, [usize; 2]) -> [usize; 2],
 }
 
-/// The words of a text, each with its place.
+/// The words of a text, each with its place. A spreadsheet's delimiter after the first word parts them all.
 pub fn words(text: &str) -> impl Iterator<Item = (&str, Place)> {
-    text.lines().zip(1..).flat_map(|(line, row)| {
-        (line.split_whitespace().enumerate())
+    let after_word = text.trim_start_matches(|character: char| character.is_ascii_alphabetic());
+    let mark = after_word
+        .chars()
+        .next()
+        .filter(|mark| ",;".contains(*mark));
+    text.lines().zip(1..).flat_map(move |(line, row)| {
+        let words =
+            line.split(move |character: char| character.is_whitespace() || Some(character) == mark);
+        (words.filter(|word| !word.is_empty()).enumerate())
             .map(move |(index, word)| (word, Place::new(row, index)))
     })
 }

@@ -3,6 +3,7 @@
 use super::{numbering, plate};
 use crate::table::cells::number::{self, Kind};
 use crate::table::cells::sheet::{Row, Sheet};
+use crate::table::cells::well;
 use crate::table::options::Delimiter;
 
 /// The header of the block whose first row with a number is `first`, and where its rows begin.
@@ -93,7 +94,9 @@ pub(super) fn is_valueless(row: Row, model: Row) -> bool {
 /// or names such as `x, y, 450, 500`.
 pub(super) fn has_numbers_for_names(row: Row) -> bool {
     let Some(next) = row.next() else { return false };
-    if plate::is_header(row, next) {
+    let heads_wells =
+        row.text(0).to_lowercase().starts_with("well") && well::parse(next.text(0)).is_some();
+    if heads_wells || plate::is_header(row, next) {
         return true;
     }
     let over_numbers = next

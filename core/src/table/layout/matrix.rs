@@ -121,7 +121,10 @@ fn axis<'a>(
             .fault(index, "the labels of a matrix must be filled in and differ")
             .offering(grid::layouts()));
     }
-    let levels = if cells
+    let with_unit = numbering::in_one_unit(cells.clone().map(|(row, index)| row.text(index)));
+    let levels = if let Some(numbers) = with_unit {
+        Column::Numbers(numbers)
+    } else if cells
         .clone()
         .all(|(row, index)| row.kind(index) != Kind::Number)
     {

@@ -1,7 +1,8 @@
-//! Labels that only number a matrix's rows or columns: R's `V1` and `[,1]`, or ImageJ's `X0`.
+//! Labels of a matrix's rows or columns that are numbers in disguise: `V1`, `[,1]`, `X0` or `5 µm`.
 
 use crate::table::cells::number;
 use crate::table::cells::sheet::Row;
+use crate::table::options::Mark;
 
 const PREFIXES: [&str; 11] = [
     "v", "var", "x", "y", "c", "col", "column", "r", "row", "[,", "[",
@@ -31,6 +32,15 @@ pub fn numbers<'a>(labels: impl Iterator<Item = &'a str>) -> Option<Vec<f64>> {
 /// The same for a header, past any empty corner. Up to three such columns are a list of points.
 pub fn along(header: Row) -> Option<Vec<f64>> {
     numbers(header.texts().skip(header.lead())).filter(|numbers| numbers.len() > 3)
+}
+
+/// The numbers in labels that all end in the same unit.
+pub fn in_one_unit<'a>(labels: impl Iterator<Item = &'a str> + Clone) -> Option<Vec<f64>> {
+    let first = labels.clone().next()?;
+    let unit = &first[first
+        .find(|character: char| !character.is_ascii_digit() && !"-.".contains(character))?..];
+    let number = |label: &str| number::parse(label.strip_suffix(unit)?, Mark::Point);
+    number::is_unit(unit.trim()).then(|| labels.map(number).collect())?
 }
 
 /// Whether numbers count up by one from `start`.

@@ -210,7 +210,12 @@ impl Edges<'_> {
                 .is_some_and(|column| column.iter().all(|number| number.fract() == 0.0))
         };
         let last = self.columns.len() - 1;
-        stands_apart(self.top(), self.row(1), self.row(2))
+        let side = self
+            .rows
+            .iter()
+            .map(|row| number::either(row.text(self.columns.start)));
+        self.rows.len() > 2 && (0..2).any(|start| numbering::counts_from(start, side.clone()))
+            || stands_apart(self.top(), self.row(1), self.row(2))
             || stands_apart(self.left(), self.column(1), self.column(2))
             || self.left().is_some()
                 && is_whole(0)

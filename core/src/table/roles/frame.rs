@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::vocabulary;
+use super::{alignment, vocabulary};
 use crate::table::cells::column::{KnownAxis, names_of};
-use crate::table::cells::names::{own_column, same_name};
+use crate::table::cells::names::{is_among, own_column, same_name};
 use crate::table::cells::number::{self, Kind};
 use crate::table::cells::sheet::Row;
 use crate::table::cells::well;
@@ -60,9 +60,9 @@ impl<'a> Frame<'a> {
             columns: Vec::new(),
             asides: Vec::new(),
         };
-        frame.columns = frame.used_columns()?;
-        if options.header.is_none() {
-            frame.check_line_above()?;
+        frame.columns = alignment::used_columns(block.sheet, frame.header, &frame.rows)?;
+        if options.header.is_none() && !frame.has_header() {
+            alignment::check_line_above(block.sheet, &frame.rows)?;
         }
         frame.asides = frame.find_asides();
         for filter in &options.filters {
@@ -84,7 +84,13 @@ impl<'a> Frame<'a> {
                 row.kind(index) == Kind::Text && !self.name(index).is_empty()
                     || row.text(index).parse::<u64>().is_ok()
             };
-            vocabulary::is_identifier(self.name(index))
+            let has_columns = || {
+                self.columns
+                    .iter()
+                    .any(|&other| is_among(self.name(other), &["column", "col"]))
+            };
+            (vocabulary::is_identifier(self.name(index))
+                || same_name(self.name(index), "row") && !has_columns())
                 && self.rows.iter().all(is_whole)
                 && self.distinct(index) == self.rows.len()
         };
@@ -94,7 +100,9 @@ impl<'a> Frame<'a> {
                     && self.count(index, Kind::Text) > 0
                     && 2 * self.count(index, Kind::Empty) >= self.rows.len()
             };
-            !self.is_numeric(index) && (vocabulary::is_note(self.name(index)) || is_sparse())
+            let is_wordy = || self.count(index, Kind::Text) > 0 || !self.is_numeric(index);
+            vocabulary::is_note(self.name(index)) && is_wordy()
+                || !self.is_numeric(index) && is_sparse()
         };
         let ids = self.columns.iter().copied().take(2).take_while(is_id);
         let remarks = self
@@ -138,91 +146,6 @@ impl<'a> Frame<'a> {
             .iter()
             .copied()
             .filter(|index| self.asides.binary_search(index).is_err())
-    }
-
-    /// Refuses a row whose cells may have slipped into other columns.
-    fn used_columns(&self) -> Result<Vec<usize>, TableError> {
-        let Some(model) = self.header.or(self
-            .rows
-            .iter()
-            .copied()
-            .take(5)
-            .max_by_key(|row| row.width()))
-        else {
-            return Ok(Vec::new());
-        };
-        let width = model.width();
-        limits::CELLS.check(width.saturating_mul(self.rows.len()))?;
-        let needs_every_cell = self.block.sheet.delimiter == Some(Delimiter::Spaces);
-        let mut is_used: Vec<bool> = model
-            .kinds()
-            .iter()
-            .map(|&kind| kind != Kind::Empty)
-            .collect();
-        for row in &self.rows {
-            // Past an empty cell, it is a note in the margin.
-            let mut extra = row
-                .kinds()
-                .iter()
-                .skip(width)
-                .take_while(|&&kind| kind != Kind::Empty);
-            let overflows = extra.any(|&kind| kind == Kind::Number);
-            if overflows || needs_every_cell && row.width() != width {
-                let message = format!(
-                    "it has {} cells, where row {} has {width}",
-                    row.width(),
-                    model.number()
-                );
-                return Err(TableError::invalid(message).in_row(row.number()));
-            }
-            is_used
-                .iter_mut()
-                .zip(row.kinds())
-                .for_each(|(is_used, &kind)| *is_used |= kind != Kind::Empty);
-        }
-        Ok((0..width).filter(|&index| is_used[index]).collect())
-    }
-
-    /// Names that are one short of the columns are no title: a decimal comma may have split a value.
-    fn check_line_above(&self) -> Result<(), TableError> {
-        let sheet = self.block.sheet;
-        let Some(first) = self
-            .rows
-            .first()
-            .filter(|first| first.position > 0 && first.gap() == 0 && !self.has_header())
-        else {
-            return Ok(());
-        };
-        let above = sheet.row(first.position - 1);
-        let could_be_split = || {
-            sheet.delimiter == Some(Delimiter::Comma)
-                && first.width() == 2
-                && self
-                    .rows
-                    .iter()
-                    .all(|row| row.texts().all(|text| text.parse::<i64>().is_ok()))
-        };
-        let is_names = (above.width() > 1 || could_be_split())
-            && above.count(Kind::Text) == above.width()
-            && !above.is_comment()
-            && !above.text(0).ends_with(':');
-        if !is_names || above.width() >= first.width() || sheet.delimiter == Some(Delimiter::Spaces)
-        {
-            return Ok(());
-        }
-        let message = format!(
-            "it has {} cells, but the names above are for {}; a decimal comma needs quotes or another delimiter",
-            first.width(),
-            above.width()
-        );
-        let choice = Choice::new(
-            "header",
-            "none",
-            format!("Row {} is only a title", above.number()),
-        );
-        Err(TableError::invalid(message)
-            .in_row(first.number())
-            .offering([choice]))
     }
 
     /// Keeps the rows that `column:value` names. Either side may hold a colon itself.

@@ -1,5 +1,6 @@
 //! What a table's columns and a grid's axes stand for, in a prior, a list of sites or a tell.
 
+mod alignment;
 mod axis_columns;
 mod evident;
 mod extent;

@@ -83,8 +83,9 @@ pub fn is_identifier(name: &str) -> bool {
 
 /// Whether a word is likelier a column's name than a part of a sentence: `x`, `RH`, `t_ox` or `(mm)`.
 pub fn is_symbol(word: &str) -> bool {
-    word.chars().count() == 1 && word != "a"
+    word.chars().count() == 1 && word != "a" && word.chars().all(char::is_alphabetic)
         || word.contains(['_', '(', '['])
-        || !word.contains(char::is_lowercase)
+        || word.chars().all(char::is_uppercase)
+        || word.starts_with(['x', 'X']) && word[1..].parse::<u8>().is_ok()
         || is_position(word)
 }

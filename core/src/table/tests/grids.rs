@@ -60,6 +60,10 @@ fn a_block_that_could_be_several_things_is_refused() {
         ),
         (&points, "layout=table layout=matrix"),
         (
+            "x y v\n1 4 0 5\n2 1 0 6\n3 0 1 7",
+            "layout=table layout=matrix layout=labelled",
+        ),
+        (
             "ligand,90,120\nPPh3,5,7\nXPhos,9,8",
             "layout=table layout=labelled",
         ),
@@ -170,6 +174,7 @@ fn a_plate_of_labels_above_the_readings_is_passed_over() {
 fn a_list_of_wells_is_a_plate() {
     for file in [
         "Well,OD\nA01,5\nb7,6\nAF48,7",
+        "Well,450\nA1,5\nB7,6\nAF48,7",
         "A1\t5\nB7\t6\nAF48\t7",
         "row,column,OD\nA,1,5\nB,7,6\nAF,48,7",
     ] {
@@ -202,6 +207,11 @@ fn matrices_are_read_as_r_pandas_and_imagej_write_them() {
         ("V1\tV2\tV3\tV4\n1\t5\t1\t4\t2\n2\t8\t3\t7\t6", "", from_1),
         (
             "     [,1] [,2] [,3] [,4]\n[1,]    5    1    4    2\n[2,]    8    3    7    6",
+            "",
+            from_1,
+        ),
+        (
+            ",1 µm,2 µm,3 µm,4 µm\n1 µm,5,1,4,2\n2 µm,8,3,7,6",
             "",
             from_1,
         ),

@@ -64,7 +64,7 @@ fn the_same_numbers_among_their_like_are_data() {
 fn a_comment_names_columns_only_if_it_reads_like_names_or_they_are_asked_for() {
     let under = |comment: &str, query| read(format!("# {comment}\n0 5 7\n1 6 8\n"), query);
     assert_eq!(names(&under("taken before etching", "")), ["x", "y"]);
-    assert_eq!(names(&under("wafer B annealed", "")), ["x", "y"]);
+    assert_eq!(names(&under("lot A7 W03", "")), ["x", "y"]);
     assert_eq!(names(&under("T p_bar yield", "")), ["T", "p_bar"]);
     assert_eq!(
         names(&under("depth load hardness", "value=hardness")),
@@ -81,6 +81,7 @@ fn ids_and_remarks_are_no_axes() {
     for file in [
         "index,depth,v\n0,0.5,7\n1,2,9\n2,3,8",
         "Sample ID,depth,v\nS-4,0.5,7\nS-9,2,9\nS-2,3,8",
+        "row,depth,v\n1,0.5,7\n2,2,9\n3,3,8",
         ",depth,v\n8,0.5,7\n3,2,9\n5,3,8",
         "depth,v,Notes\n0.5,7,\n2,9,\n3,8,",
         "No.,depth,v,Bemerkung\n1,0.5,7,ok\n2,2,9,\n3,3,8,",
