@@ -1,8 +1,11 @@
 /** @file Shows the page that the address names, inside the frame that all pages share. */
 
+/** @import { ChosenFile } from "./files/chosen.js" */
+
 import { currentToken, forgetToken, onTokenNeeded } from "./api/token.js";
 import { CampaignPage } from "./campaign/page.js";
 import { CreatePage } from "./create/page.js";
+import { onDrop } from "./files/chosen.js";
 import { ListPage } from "./list/page.js";
 import { html, mount } from "./ui/screen.js";
 import { promptForToken } from "./ui/token-prompt.js";
@@ -11,8 +14,11 @@ import { promptForToken } from "./ui/token-prompt.js";
  * @typedef {object} Page
  * @property {string} title
  * @property {() => unknown} view
+ * @property {boolean} [hasUnsaved] Whether leaving could lose a reading.
  */
 
+/** @type {ChosenFile | undefined} A file on its way from the list to a new campaign. */
+let dropped;
 let visit = new AbortController();
 let page = route();
 
@@ -20,7 +26,12 @@ let page = route();
 function route() {
   const id = /^#\/campaigns\/([\w-]+)$/.exec(location.hash)?.[1];
   if (id) return new CampaignPage(id, visit.signal);
-  return location.hash === "#/new" ? new CreatePage(visit.signal) : new ListPage(visit.signal);
+  if (location.hash === "#/new") return new CreatePage(visit.signal, dropped);
+  onDrop(visit.signal, (file) => {
+    dropped = file;
+    location.hash = "#/new";
+  });
+  return new ListPage(visit.signal);
 }
 
 function frame() {
@@ -37,10 +48,17 @@ function frame() {
     <main tabindex="-1">${page.view()}</main>`;
 }
 
-addEventListener("hashchange", () => {
+addEventListener("beforeunload", (event) => page.hasUnsaved && event.preventDefault());
+
+addEventListener("hashchange", ({ oldURL }) => {
+  if (page.hasUnsaved && !confirm("Some readings may not be stored yet. Leave them?")) {
+    history.pushState(null, "", oldURL);
+    return;
+  }
   visit.abort();
   visit = new AbortController();
   page = route();
+  dropped = undefined;
   // Starting from nothing keeps what was typed for one campaign from showing under another.
   mount(frame);
   scrollTo(0, 0);

@@ -1,8 +1,18 @@
 /** @file The routes that the dashboard uses. Reads take the last fit rather than wait for the next. */
 
-/** @import { Campaign, Cells, Inspection, Observation, Posterior, Progress, Report, Stop, Suggestion } from "./types.js" */
+/** @import { Asked, Campaign, Cells, Inspection, Observation, Posterior, Progress, Report, Suggestion, Told } from "./types.js" */
 
-import { postOnce, request, requestJson, requestList } from "./request.js";
+import {
+  FIT_PATIENCE_MS,
+  json,
+  postOnce,
+  request,
+  requestJson,
+  requestList,
+  upload,
+} from "./request.js";
+
+const MAY_FIT = { patience: FIT_PATIENCE_MS };
 
 /** @returns {Promise<Campaign[]>} */
 export function listCampaigns() {
@@ -14,24 +24,15 @@ export function listCampaigns() {
  * @returns {Promise<Campaign>}
  */
 export function createCampaign(form) {
-  return requestJson("campaigns", { method: "POST", body: form });
+  return postOnce("campaigns", upload(form));
 }
 
 /**
- * @param {File} file
- * @param {URLSearchParams} options
+ * @param {FormData} form A file and its options.
  * @returns {Promise<Inspection>}
  */
-export function inspectTable(file, options) {
-  return requestJson(`tables/inspect?${options}`, upload(file));
-}
-
-/**
- * @param {File} file
- * @returns {RequestInit}
- */
-function upload(file) {
-  return { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body: file };
+export function inspectTable(form) {
+  return requestJson("tables/inspect", upload(form));
 }
 
 /** The routes of one campaign. */
@@ -51,19 +52,22 @@ export class CampaignApi {
     return requestList(`${this.path}/progress`);
   }
 
-  /** @returns {Promise<Suggestion[]>} The open ones. */
-  suggestions() {
-    return requestList(`${this.path}/suggestions`);
+  /**
+   * @param {Suggestion["state"]} state
+   * @returns {Promise<Suggestion[]>}
+   */
+  suggestions(state) {
+    return requestList(`${this.path}/suggestions`, { state });
   }
 
   /** @returns {Promise<Observation[]>} Retracted ones too. */
   observations() {
-    return requestList(`${this.path}/observations`, { all: "true", stale: "ok" });
+    return requestList(`${this.path}/observations`, { all: "true", stale: "ok" }, MAY_FIT);
   }
 
   /** @returns {Promise<Cells>} Those of the present domain, so this waits for its fit. */
   cells() {
-    return requestJson(`${this.path}/map?fields=points`);
+    return requestJson(`${this.path}/map?fields=points`, MAY_FIT);
   }
 
   /**
@@ -72,7 +76,10 @@ export class CampaignApi {
    * @returns {Promise<Columns>}
    */
   map(query) {
-    return requestJson(`${this.path}/map?${new URLSearchParams([...query, ["stale", "ok"]])}`);
+    return requestJson(
+      `${this.path}/map?${new URLSearchParams([...query, ["stale", "ok"]])}`,
+      MAY_FIT,
+    );
   }
 
   /**
@@ -81,33 +88,34 @@ export class CampaignApi {
    */
   posterior(experiment) {
     const query = new URLSearchParams({ stale: "ok", ...(experiment && { experiment }) });
-    return requestJson(`${this.path}/posterior?${query}`);
+    return requestJson(`${this.path}/posterior?${query}`, MAY_FIT);
   }
 
   /** @param {string} route */
-  async file(route) {
-    return (await request(`${this.path}/${route}`)).blob();
+  file(route) {
+    return request(`${this.path}/${route}`, MAY_FIT, (answer) => answer.blob());
   }
 
   /**
    * @param {number} count
-   * @returns {Promise<{ stop: Stop, suggestions: Suggestion[] }>}
+   * @param {string} client
+   * @returns {Promise<Asked>}
    */
-  ask(count) {
-    return postOnce(`${this.path}/ask`, { count });
+  ask(count, client) {
+    return postOnce(`${this.path}/ask`, { ...json({ count, client, resume: false }), ...MAY_FIT });
   }
 
   /** @param {Report} report */
   async tell(report) {
-    await postOnce(`${this.path}/tell`, report);
+    await postOnce(`${this.path}/tell`, json(report));
   }
 
   /**
-   * @param {File} file
-   * @returns {Promise<{ stored: number, already_stored: number, skipped: number }>}
+   * @param {FormData} form A file and its options.
+   * @returns {Promise<Told>}
    */
-  tellFile(file) {
-    return requestJson(`${this.path}/tell`, upload(file));
+  tellFile(form) {
+    return postOnce(`${this.path}/tell`, upload(form));
   }
 
   /**
@@ -115,12 +123,16 @@ export class CampaignApi {
    * @param {Report} correction
    */
   async correct(observation, correction) {
-    const body = JSON.stringify(correction);
-    await request(`${this.path}/observations/${observation}`, { method: "PATCH", body });
+    await requestJson(`${this.path}/observations/${observation}`, {
+      ...json(correction),
+      method: "PATCH",
+    });
   }
 
   /** @param {string} observation */
   async retract(observation) {
-    await request(`${this.path}/observations/${observation}`, { method: "DELETE" });
+    await request(`${this.path}/observations/${observation}`, { method: "DELETE" }, (answer) =>
+      answer.text(),
+    );
   }
 }

@@ -20,6 +20,11 @@ export function currentToken() {
   return sessionStorage.getItem(KEY);
 }
 
+/** Whether requests are waiting for the user to sign in. */
+export function isSignedOut() {
+  return asking !== undefined;
+}
+
 /** Drops the token, and all that was read with it. */
 export function forgetToken() {
   sessionStorage.removeItem(KEY);

@@ -8,14 +8,14 @@
 import { chart } from "../chart/responsive.js";
 import { Feed } from "../ui/feed.js";
 import { changing, picker } from "../ui/form.js";
-import { formatEstimate, formatSpread } from "../ui/format.js";
-import { card, placeholder, table, trouble } from "../ui/parts.js";
+import { card, placeholder } from "../ui/parts.js";
 import { html } from "../ui/screen.js";
 import { drawCorner } from "./corner.js";
+import { parameterTable } from "./parameters.js";
 import { drawPrediction } from "./predictions.js";
 import { drawDiscrepancies } from "./progress.js";
 import { guideThrough, ruledOutSurface } from "./ruled-out.js";
-import { calibrationAdvice, calibrationFigures, calibrationFlags } from "./summary.js";
+import { calibrationAdvice, calibrationFigures, calibrationFlags, flagsAlone } from "./summary.js";
 
 /** The posterior, predictions and ruled-out map of a calibration. */
 export class CalibrationReport {
@@ -45,13 +45,14 @@ export class CalibrationReport {
    * @returns {Report}
    */
   view(campaign) {
-    const { api, fittedRevision, observations } = this.#live;
+    const { api, fit, observations } = this.#live;
     const { summary, observation_count } = campaign;
     const experiment = this.#experiment;
-    const joint = this.#joint.want([fittedRevision], () => api.posterior());
+    const joint = this.#joint.want([fit], () => api.posterior());
     const chosen = experiment ? this.#alone : this.#joint;
-    if (experiment) this.#alone.want([fittedRevision, experiment], () => api.posterior(experiment));
+    if (experiment) this.#alone.want([fit], () => api.posterior(experiment));
     return {
+      feeds: [this.#joint, chosen],
       top: summary && [
         calibrationFigures(campaign, summary, joint),
         calibrationAdvice(summary),
@@ -77,17 +78,19 @@ export class CalibrationReport {
     const alone = experiments.map(({ name }) => [name, `${name} alone`]);
     const onChoose = (/** @type {string} */ name) => {
       this.#experiment = name;
+      // What is known of one experiment must not stand under the name of another.
+      this.#alone = new Feed(this.#live.signal);
     };
     const choice = picker("Given", [["", "all experiments"], ...alone], {
       chosen: this.#experiment,
       onChoose,
     });
     const content = value
-      ? html`${chart(drawCorner, value, domain?.axes)}${parameterTable(value)}`
-      : placeholder("Sampling the posterior…");
+      ? html`${this.#experiment ? flagsAlone(value) : ""}${chart(drawCorner, value, domain?.axes)}${parameterTable(value)}`
+      : placeholder(error ? "The posterior could not be read." : "Sampling the posterior…");
     return card(
       "Parameters",
-      html`${this.#live.error ? "" : trouble(error)}<div class="stack ${isCurrent ? "" : "behind"}">${content}</div>`,
+      html`<div class="stack ${isCurrent && !error ? "" : "behind"}">${content}</div>`,
       alone.length > 1 ? choice : "",
     );
   }
@@ -109,27 +112,6 @@ export class CalibrationReport {
         ruledOutSurface(await this.#live.api.map([["fields", "points,mean,class"], ...query])),
     });
   }
-}
-
-/** @param {Posterior} posterior */
-function parameterTable({ parameters, best }) {
-  const rows = Object.entries(parameters).map(([name, { mean, sd, interval, r_hat, ess }]) => {
-    const rounded = (/** @type {number} */ value) => formatEstimate(value, sd);
-    return html`
-      <tr>
-        <td class="value">${name}</td>
-        <td>${formatSpread(mean, sd)}</td>
-        <td>${interval.map(rounded).join(" to ")}</td>
-        <td>${best ? rounded(Number(best.point[name])) : ""}</td>
-        <td class="muted">${r_hat.toFixed(2)}</td>
-        <td class="muted">${Math.round(ess)}</td>
-      </tr>`;
-  });
-  return table(
-    "Posterior",
-    ["Parameter", "Mean ± sd", "95% interval", "Best run", "R-hat", "Effective draws"],
-    rows,
-  );
 }
 
 /** @param {Posterior | undefined} posterior */

@@ -55,7 +55,7 @@ export function guideThrough({ parameters, modes }) {
   const { mean = {}, sd = {} } = modes[0] ?? {};
   return {
     stops: (/** @type {Axis} */ { name, values }) =>
-      values ?? d3.ticks(...parameters[name].interval, SLICES),
+      values ?? d3.ticks(parameters[name].interval[0], parameters[name].interval[1], SLICES),
     holds: () =>
       new Map(Object.entries(mean).map(([name, at]) => [name, roundEstimate(at, sd[name])])),
   };

@@ -1,14 +1,15 @@
 /** @file The headline figures of a calibration, its advice on stopping, and its flags. */
 
-/** @import { Calibration, CalibrationSummary, Posterior } from "../api/types.js" */
+/** @import { Calibration, CalibrationFigures, CalibrationSummary, Posterior } from "../api/types.js" */
 
 import { stopTone, stopWords } from "../campaign/words.js";
-import { formatCount, formatEstimate, formatNumber } from "../ui/format.js";
+import { formatCount, formatEstimate, formatNumber, formatRange } from "../ui/format.js";
 import { figures, notice } from "../ui/parts.js";
 
 const MOST_HEADLINED = 3;
 /** Above this, the sampler's chains have not mixed. */
 const WORST_R_HAT = 1.05;
+const UNFINISHED = "The answer is not final: more runs would change it.";
 
 /**
  * @param {Calibration} campaign
@@ -17,39 +18,64 @@ const WORST_R_HAT = 1.05;
  */
 export function calibrationFigures({ observation_count, budget }, { best_discrepancy }, posterior) {
   const parameters = Object.entries(posterior?.parameters ?? {}).slice(0, MOST_HEADLINED);
+  const modes = posterior?.modes ?? [];
   return figures([
     {
       label: "Runs",
       value: String(observation_count),
-      note: budget === null ? "of the simulator" : `of a budget of ${budget}`,
+      note: budget == null ? "of the simulator" : `of a budget of ${budget}`,
     },
     {
       label: "Best discrepancy",
-      value: best_discrepancy === null ? "–" : formatNumber(best_discrepancy),
+      value: best_discrepancy == null ? "–" : formatNumber(best_discrepancy),
       note: "squared distance from the data",
     },
-    ...parameters.map(([label, { mean, sd }]) => ({
-      label,
-      value: formatEstimate(mean, sd),
-      note: `± ${formatNumber(sd, 2)}`,
-    })),
+    ...parameters.map(([label, { mean, sd, interval }]) => {
+      if (modes.length <= 1)
+        return { label, value: formatEstimate(mean, sd), note: `95%: ${formatRange(interval)}` };
+      // The mean of several regions may lie where nothing fits.
+      const means = new Set(modes.map((mode) => formatEstimate(mode.mean[label], mode.sd[label])));
+      const value =
+        [...means].slice(0, MOST_HEADLINED).join(" or ") +
+        (means.size > MOST_HEADLINED ? " …" : "");
+      return { label, value, note: `in ${modes.length} separate regions` };
+    }),
   ]);
 }
 
 /** @param {CalibrationSummary} summary */
-export function calibrationAdvice({ stop, emulator_limited }) {
-  const { headline, detail } = stopWords(stop) ?? {
-    headline: "Keep running",
-    detail: emulator_limited
-      ? "The emulator, rather than the data, still limits the answer."
-      : "A few more runs will show whether the answer holds.",
-  };
-  return notice(stopTone(stop), headline, detail);
+export function calibrationAdvice(summary) {
+  const { stop, emulator_limited } = summary;
+  const words = stopWords(stop);
+  if (!words)
+    return notice(
+      "plain",
+      "Keep running",
+      emulator_limited ? UNFINISHED : "A few more runs will show whether the answer holds.",
+    );
+  return notice(
+    stopTone(summary),
+    words.headline,
+    emulator_limited ? `${words.detail} ${UNFINISHED}` : words.detail,
+  );
+}
+
+/**
+ * Reasons to doubt what one experiment says alone, which the campaign's own advice does not cover.
+ * @param {Posterior} posterior
+ */
+export function flagsAlone(posterior) {
+  return [
+    posterior.emulator_limited
+      ? notice("warning", "Too few runs for this experiment", UNFINISHED)
+      : "",
+    calibrationFlags(posterior, posterior),
+  ];
 }
 
 /**
  * Reasons to doubt the answer.
- * @param {CalibrationSummary} summary
+ * @param {CalibrationFigures} figures
  * @param {Posterior | undefined} posterior
  */
 export function calibrationFlags({ at_bounds, experiments_disagree, no_fit }, posterior) {
@@ -75,7 +101,7 @@ export function calibrationFlags({ at_bounds, experiments_disagree, no_fit }, po
     [
       modes.length > 1,
       `${formatCount(modes.length, "separate region")} fit`,
-      "A mean may lie between them, so read the corner plot.",
+      "The data cannot tell them apart, so each is listed under Parameters.",
     ],
     [
       isUnmixed,

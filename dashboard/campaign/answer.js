@@ -3,7 +3,8 @@
 /** @import { Campaign, Observation, Report } from "../api/types.js" */
 
 import { parseDecimals } from "../ui/decimal.js";
-import { numberIn, textIn } from "../ui/form.js";
+import { numberIn, parsedIn } from "../ui/form.js";
+import { formatCount } from "../ui/format.js";
 
 /**
  * @typedef {object} Answer
@@ -12,43 +13,41 @@ import { numberIn, textIn } from "../ui/form.js";
  */
 
 /**
+ * Whether a result can be told as a simulator's outputs.
  * @param {Campaign} campaign
- * @param {Observation} [like] A calibration's run is told in the same way as this one.
- * @returns {Answer}
  */
-export function answerFor(campaign, like) {
-  const isByOutputs =
-    campaign.kind === "calibration" && (like ? like.outputs : campaign.experiments.length > 0);
-  if (!isByOutputs) {
-    const label = campaign.kind === "calibration" ? "Discrepancy" : "Reading";
-    return {
-      fields: [{ name: "value", label, stored: like?.value.toString() }],
-      read: (form) => ({ value: numberIn(form, "value") }),
-    };
-  }
-  const names = campaign.experiments.map(({ name }) => name);
-  return {
-    fields: names.map((name) => ({
-      name: `outputs-${name}`,
-      label: `Outputs for ${name}`,
-      stored: like?.outputs?.[name]?.join(" "),
-    })),
-    read: (form) => ({
-      outputs: Object.fromEntries(
-        names.map((name) => [name, parseDecimals(textIn(form, `outputs-${name}`))]),
-      ),
-    }),
-  };
+export function takesOutputs(campaign) {
+  return campaign.kind === "calibration" && campaign.experiments.length > 0;
 }
 
 /**
- * How the campaign's next result is told.
  * @param {Campaign} campaign
- * @param {Observation[]} observations
+ * @param {boolean} isByValue Whether one number is told, even where outputs could be.
+ * @param {Observation} [stored] The result so far.
+ * @returns {Answer}
  */
-export function nextAnswer(campaign, observations) {
-  return answerFor(
-    campaign,
-    observations.findLast(({ retracted }) => !retracted),
-  );
+export function answerFor(campaign, isByValue, stored) {
+  const experiments = campaign.kind === "calibration" && !isByValue ? campaign.experiments : [];
+  if (experiments.length === 0) {
+    const label = campaign.kind === "calibration" ? "Discrepancy" : "Reading";
+    return {
+      fields: [{ name: "value", label, stored: stored?.value.toString() }],
+      read: (form) => ({ value: numberIn(form, "value") }),
+    };
+  }
+  return {
+    fields: experiments.map(({ name, observed }) => ({
+      name: `outputs-${name}`,
+      label: `Outputs for ${name} (${formatCount(observed.length, "value")})`,
+      stored: stored?.outputs?.[name]?.join(" "),
+    })),
+    read: (form) => ({
+      outputs: Object.fromEntries(
+        experiments.map(({ name, observed }) => [
+          name,
+          parsedIn(form, `outputs-${name}`, (typed) => parseDecimals(typed, observed.length)),
+        ]),
+      ),
+    }),
+  };
 }

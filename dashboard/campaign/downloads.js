@@ -2,6 +2,7 @@
 
 /** @import { CampaignApi } from "../api/campaigns.js" */
 /** @import { Campaign } from "../api/types.js" */
+/** @import { MapPanel } from "../map/panel.js" */
 
 import { formError, submitting } from "../ui/form.js";
 import { html } from "../ui/screen.js";
@@ -10,34 +11,35 @@ import { nameOf } from "./words.js";
 /** How long the browser is given to start saving a file. */
 const SAVING_MS = 60_000;
 
-const FILES = [
-  { label: "Picture of the map", route: "map.png", file: "map.png", isSliced: true },
-  { label: "Boundary", route: "contour", file: "boundary.geojson", isSliced: true },
-  { label: "Whole map", route: "map.csv", file: "map.csv" },
-  { label: "Observations", route: "observations.csv", file: "observations.csv" },
-  { label: "Work list", route: "suggestions.csv", file: "work-list.csv" },
-  { label: "Whole campaign", route: "export", file: "export.json" },
-];
-
 /**
  * @param {CampaignApi} api
  * @param {Campaign} campaign
- * @param {string[][]} query Says which cells are on the screen.
+ * @param {MapPanel} map
  */
-export function downloadMenu(api, campaign, query) {
-  const download = submitting(async (form, index) => {
-    const { route, file, isSliced } = FILES[Number(index)];
-    const content = await api.file(isSliced ? `${route}?${new URLSearchParams(query)}` : route);
-    save(content, `${nameOf(campaign)} ${file}`);
-    form.hidePopover();
+export function downloadMenu(api, campaign, map) {
+  /** @type {[label: string, file: string, get: () => Promise<Blob>][]} */
+  const files = [
+    ["Picture of the map", "map.png", () => map.picture()],
+    ["Boundary", "boundary.geojson", () => api.file(`contour?${new URLSearchParams(map.query)}`)],
+    ["Whole map", "map.csv", () => api.file("map.csv")],
+    ["Observations", "observations.csv", () => api.file("observations.csv")],
+    ["Work list", "work-list.csv", () => api.file("suggestions.csv")],
+    ["Whole campaign", "export.json", () => api.file("export")],
+  ];
+  // Each has its own form, so that a slow one holds up no other.
+  const items = files.map(([label, file, get]) => {
+    const download = submitting(async (form) => {
+      save(await get(), `${nameOf(campaign)} ${file}`);
+      form.parentElement?.togglePopover(false);
+    });
+    return html`
+      <form @submit=${download}>
+        <button class="item">${label} <small>${file.split(".")[1]}</small></button>${formError}
+      </form>`;
   });
-  const items = FILES.map(
-    ({ label, file }, index) =>
-      html`<button class="item" value=${index}>${label} <small>${file.split(".")[1]}</small></button>`,
-  );
   return html`
     <button class="menu-button" popovertarget="downloads">Download</button>
-    <form id="downloads" class="menu" popover @submit=${download}>${items}${formError}</form>`;
+    <div id="downloads" class="menu" popover>${items}</div>`;
 }
 
 /**

@@ -4,7 +4,6 @@
 
 import { CampaignApi } from "../api/campaigns.js";
 import { follow } from "../api/events.js";
-import { RequestError } from "../api/request.js";
 import { Feed } from "../ui/feed.js";
 import { redraw } from "../ui/screen.js";
 
@@ -15,13 +14,19 @@ const NONE = [];
 export class LiveCampaign {
   /** @type {Status | undefined} */
   #status;
+  /** A server that is met again may hold other data under the same revision, as after a restore. */
+  #connections = 0;
   /** @type {Feed<Campaign>} */
   #campaign;
   /** @type {Feed<Observation[]>} */
   #observations;
   /** @type {Feed<Suggestion[]>} */
   #suggestions;
-  /** @type {RequestError | undefined} Why no events are coming. */
+  /** @type {Feed<Suggestion[]>} */
+  #failures;
+  /** Whether a change on the server would be heard of. */
+  isConnected = false;
+  /** @type {Error | undefined} Why no events are coming. */
   error;
   /** @type {number | undefined} When they stopped. */
   lostAt;
@@ -36,11 +41,14 @@ export class LiveCampaign {
     this.#campaign = new Feed(signal);
     this.#observations = new Feed(signal);
     this.#suggestions = new Feed(signal);
-    follow(this.api.path, signal, (news) => {
-      if (news instanceof RequestError) this.#lose(news);
-      else this.#hear(news);
-      redraw();
-    });
+    this.#failures = new Feed(signal);
+    this.feeds = [this.#campaign, this.#observations, this.#suggestions, this.#failures];
+    follow(
+      this.api.path,
+      signal,
+      (status) => this.#hear(status),
+      (cause) => this.#lose(cause),
+    );
   }
 
   /** @returns {Campaign | undefined} Its settings with its latest status. */
@@ -53,32 +61,49 @@ export class LiveCampaign {
     return this.#observations.value ?? NONE;
   }
 
+  /** The open ones. */
   get suggestions() {
     return this.#suggestions.value ?? NONE;
   }
 
-  /** The revision of the last fit: what is drawn from a fit is read again when this changes. */
-  get fittedRevision() {
-    return this.#status?.fitted_revision;
+  /** The suggestions that gave no reading. */
+  get failures() {
+    return this.#failures.value ?? NONE;
   }
 
-  /** Why some of the data could not be read. */
-  get readError() {
-    return this.#campaign.error ?? this.#observations.error ?? this.#suggestions.error;
+  /** Names the last fit: what is drawn from a fit is read again when this changes. */
+  get fit() {
+    return [this.#connections, this.#status?.fitted_revision];
   }
 
   /** @param {Status} status */
   #hear(status) {
-    [this.#status, this.error, this.lostAt] = [status, undefined, undefined];
-    const { revision, fitted_revision, sequence, open_suggestions } = status;
-    this.#campaign.want([revision], () => this.api.read());
-    this.#observations.want([revision, fitted_revision], () => this.api.observations());
-    this.#suggestions.want([sequence, open_suggestions], () => this.api.suggestions());
+    if (!this.isConnected) this.#connections++;
+    [this.#status, this.isConnected, this.error, this.lostAt] = [
+      status,
+      true,
+      undefined,
+      undefined,
+    ];
+    const { api } = this;
+    const { revision, sequence, open_suggestions } = status;
+    this.#campaign.want([this.#connections, revision], () => api.read());
+    this.#observations.want([this.fit, revision], () => api.observations());
+    this.#suggestions.want([this.#connections, sequence, open_suggestions], () =>
+      api.suggestions("open"),
+    );
+    this.#failures.want([this.#connections, sequence], async () => {
+      const lists = await Promise.all([api.suggestions("retry"), api.suggestions("unreachable")]);
+      return d3.sort(lists.flat(), ({ id }) => id);
+    });
+    redraw();
   }
 
-  /** @param {RequestError} error */
-  #lose(error) {
-    this.error = error;
+  /** @param {Error | undefined} cause */
+  #lose(cause) {
+    this.isConnected = false;
+    this.error = cause ?? this.error;
     if (this.#status) this.lostAt ??= Date.now();
+    redraw();
   }
 }

@@ -1,21 +1,36 @@
 /** @file The card for measuring by hand: ask for points, then answer them. */
 
-/** @import { Campaign } from "../api/types.js" */
+/** @import { Campaign, Suggestion } from "../api/types.js" */
+/** @import { ChosenFile } from "../files/chosen.js" */
 /** @import { LiveCampaign } from "./live.js" */
 
-import { attempt, changing, formError, numberIn, submitting } from "../ui/form.js";
-import { formatCount } from "../ui/format.js";
+import { fileInput } from "../files/chosen.js";
+import { axesOf } from "../map/axis.js";
+import { formError, numberIn, picker, submitting } from "../ui/form.js";
 import { card } from "../ui/parts.js";
-import { html } from "../ui/screen.js";
-import { nextAnswer } from "./answer.js";
+import { html, redraw, repeat } from "../ui/screen.js";
+import { answerFor, takesOutputs } from "./answer.js";
+import { CLIENT } from "./client.js";
+import { failureList } from "./failures.js";
 import { addReading } from "./reading-dialogs.js";
 import { SuggestionList } from "./suggestions.js";
+import { Upload } from "./upload.js";
 import { stopWords } from "./words.js";
+
+/** @type {[string, string][]} */
+const RESULTS = [
+  ["outputs", "its outputs"],
+  ["value", "its discrepancy alone"],
+];
 
 /** Asking and telling. */
 export class MeasurePanel {
   #live;
   #suggestions;
+  /** @type {Upload[]} */
+  #uploads = [];
+  /** How a simulator's run is told. */
+  #result = "outputs";
   /** What the last action came to. */
   #outcome = "";
 
@@ -27,14 +42,22 @@ export class MeasurePanel {
     });
   }
 
+  /** Whether readings were entered that the server may not have. */
+  get hasUnsaved() {
+    return this.#suggestions.hasUnsaved || this.#uploads.some(({ isSending }) => isSending);
+  }
+
   /** @param {Campaign} campaign */
   view(campaign) {
-    const answer = nextAnswer(campaign, this.#live.observations);
-    const upload = changing(
-      (_, input) => input.form && attempt(input.form, () => this.#upload(input)),
-    );
+    const { api, failures } = this.#live;
+    const axes = axesOf(campaign);
+    const answer = answerFor(campaign, this.#result === "value");
+    const onChoose = (/** @type {string} */ result) => {
+      this.#result = result;
+    };
     const content = html`
-      ${this.#suggestions.view(answer)}
+      ${takesOutputs(campaign) ? picker("Tell a run by", RESULTS, { chosen: this.#result, onChoose }) : ""}
+      ${this.#suggestions.view(answer, axes)}
       <form class="stack" @submit=${submitting((form) => this.#ask(form))}>
         <div class="row">
           <button id="ask" class="primary">Ask for</button>
@@ -42,12 +65,18 @@ export class MeasurePanel {
           <span class="muted">more</span>
         </div>
         ${formError}
-        <p class="outcome" role="status">${this.#outcome}</p>
-        <div class="row">
-          <button type="button" class="quiet" @click=${() => addReading(this.#live.api, campaign, answer)}>Add a reading</button>
-          <label class="button quiet">Upload readings<input type="file" class="unseen" @change=${upload}></label>
-        </div>
-      </form>`;
+      </form>
+      <p class="outcome" role="status">${this.#outcome}</p>
+      <div class="row">
+        <button class="quiet" @click=${() => addReading(api, campaign, answer)}>Add a reading</button>
+        <label class="button quiet">Upload readings${fileInput((file) => this.#upload(file))}</label>
+      </div>
+      ${repeat(
+        this.#uploads,
+        (upload) => upload,
+        (upload) => upload.view(campaign, () => this.#dismiss(upload)),
+      )}
+      ${failureList(failures, axes, (failure) => this.#undo(failure))}`;
     return card("Measure", content);
   }
 
@@ -55,19 +84,32 @@ export class MeasurePanel {
   async #ask(form) {
     const count = numberIn(form, "count");
     this.#outcome = "";
-    const { suggestions, stop } = await this.#live.api.ask(count);
+    const { suggestions, stop } = await this.#live.api.ask(count, CLIENT);
     if (suggestions.length < count) this.#outcome = stopWords(stop)?.detail ?? "";
-    this.#suggestions.focusOn(suggestions[0]?.id);
+    this.#suggestions.expect(suggestions[0]?.id);
   }
 
-  /** @param {HTMLInputElement} input */
-  async #upload(input) {
-    const file = input.files?.[0];
-    if (!file) return;
-    // Otherwise choosing the same work list again, with more filled in, would be no change.
-    input.value = "";
+  /** @param {Suggestion} failure */
+  async #undo({ id }) {
+    await this.#live.api.tell({ suggestion: id, failed: "undo" });
     this.#outcome = "";
-    const { stored, already_stored, skipped } = await this.#live.api.tellFile(file);
-    this.#outcome = `Stored ${formatCount(stored, "row")}; ${already_stored} already stored, ${skipped} skipped.`;
+    this.#suggestions.expect(id);
+  }
+
+  /**
+   * Another file's open question stays on the screen.
+   * @param {ChosenFile} file
+   */
+  #upload(file) {
+    const staying = this.#uploads.filter(
+      (earlier) => earlier.isSending || (!earlier.isStored && earlier.file.name !== file.name),
+    );
+    this.#uploads = [...staying, new Upload(this.#live, file)];
+  }
+
+  /** @param {Upload} upload */
+  #dismiss(upload) {
+    this.#uploads = this.#uploads.filter((other) => other !== upload);
+    redraw();
   }
 }

@@ -1,13 +1,18 @@
 /** @file The table of readings, newest first, with suspect ones marked. */
 
 /** @import { Campaign, Observation } from "../api/types.js" */
+/** @import { Column } from "../ui/parts.js" */
 /** @import { LiveCampaign } from "./live.js" */
 
+import { axesOf, plateOf } from "../map/axis.js";
 import { changing } from "../ui/form.js";
 import { formatExact, formatNumber, formatTime } from "../ui/format.js";
-import { badge, card, placeholder, table } from "../ui/parts.js";
-import { html, redraw, repeat } from "../ui/screen.js";
+import { badge, card, placeholder, records } from "../ui/parts.js";
+import { html, redraw } from "../ui/screen.js";
+import { formatCoordinate, formatPoint } from "./points.js";
 import { correctReading, retractReading } from "./reading-dialogs.js";
+
+/** @typedef {Observation & { number: number }} Numbered */
 
 const FIRST_ROWS = 10;
 const MORE_ROWS = 100;
@@ -26,21 +31,17 @@ export class ObservationTable {
   /** @param {Campaign} campaign */
   view(campaign) {
     const all = this.#live.observations
-      .map((observation, index) => ({ observation, number: index + 1 }))
+      .map((observation, index) => ({ ...observation, number: index + 1 }))
       .reverse();
     if (all.length === 0)
       return card("Observations", placeholder("Nothing has been measured yet."));
-    const suspects = all.filter(({ observation }) => observation.suspect);
+    const suspects = all.filter(({ suspect }) => suspect);
     const chosen = this.#wantsSuspects && suspects.length > 0 ? suspects : all;
-    const rows = repeat(
-      chosen.slice(0, this.#rowCount),
-      ({ observation }) => observation.id,
-      ({ observation, number }) => this.#row(campaign, observation, number),
-    );
-    const actions = html`<span class="unseen">Actions</span>`;
-    const results = campaign.kind === "calibration" ? ["Discrepancy"] : ["Value", "Expected"];
-    const headings = ["No.", ...campaign.axes, ...results, "Notes", "Time", actions];
-    const content = html`${table("Readings", headings, rows)}${this.#more(chosen.length)}`;
+    const list = records("Readings", this.#columns(campaign), chosen.slice(0, this.#rowCount), {
+      key: ({ id }) => id,
+      style: ({ retracted, suspect }) => (retracted ? "retracted" : suspect ? "suspect" : ""),
+    });
+    const content = html`${list}${this.#more(chosen.length)}`;
     return card("Observations", content, this.#filter(suspects.length));
   }
 
@@ -68,29 +69,69 @@ export class ObservationTable {
 
   /**
    * @param {Campaign} campaign
-   * @param {Observation} observation
-   * @param {number} number
+   * @returns {Column<Numbered>[]}
    */
-  #row(campaign, observation, number) {
-    const { point, value, outputs, sd, expected, retracted, suspect } = observation;
+  #columns(campaign) {
     const { api } = this.#live;
-    const check = html`<td class="muted">${expected == null ? "" : formatNumber(expected)}</td>`;
-    const actions = html`
-      <button class="quiet" aria-label="Correct reading ${number}"
-        @click=${() => correctReading(api, campaign, observation)}>Correct</button>
-      <button class="quiet" aria-label="Retract reading ${number}"
-        @click=${() => retractReading(api, observation)}>Retract</button>`;
-    return html`
-      <tr class=${retracted ? "retracted" : suspect ? "suspect" : ""}>
-        <td class="muted">${number}</td>
-        ${campaign.axes.map((axis) => html`<td>${formatExact(point[axis] ?? "")}</td>`)}
-        <td class="value">${outputs ? formatNumber(value, 6) : formatExact(value)}${sd == null ? "" : ` ± ${formatExact(sd)}`}</td>
-        ${campaign.kind === "level_set" ? check : ""}
-        <td class="notes">${notes(observation)}</td>
-        <td class="muted">${formatTime(observation.measured_at ?? observation.recorded_at)}</td>
-        <td class="tools">${retracted ? "" : actions}</td>
-      </tr>`;
+    const isLevelSet = campaign.kind === "level_set";
+    /** @type {Column<Numbered>} */
+    const check = {
+      heading: "Expected",
+      style: "muted",
+      cell: ({ expected }) => (expected == null ? "" : formatNumber(expected)),
+    };
+    const actions = (/** @type {Numbered} */ reading) => html`
+      <button class="quiet" aria-label="Correct reading ${reading.number}"
+        @click=${() => correctReading(api, campaign, reading)}>Correct</button>
+      <button class="quiet" aria-label="Retract reading ${reading.number}"
+        @click=${() => retractReading(api, campaign, reading)}>Retract</button>`;
+    return [
+      { heading: "No.", style: "muted", cell: ({ number }) => number },
+      ...pointColumns(campaign),
+      { heading: isLevelSet ? "Value" : "Discrepancy", style: "value", cell: result },
+      ...(isLevelSet ? [check] : []),
+      { heading: "Notes", style: "notes", cell: notes },
+      {
+        heading: "Time",
+        style: "muted time",
+        cell: ({ measured_at, recorded_at }) => formatTime(measured_at || recorded_at),
+      },
+      {
+        heading: "Actions",
+        style: "tools",
+        cell: (reading) => (reading.retracted ? "" : actions(reading)),
+      },
+    ];
   }
+}
+
+/**
+ * A column for each axis, and one for both of a plate's.
+ * @param {Campaign} campaign
+ * @returns {Column<Observation>[]}
+ */
+function pointColumns(campaign) {
+  const axes = axesOf(campaign);
+  const plate = plateOf(axes);
+  /** @type {Column<Observation>[]} */
+  const others = axes
+    .filter((axis) => axis !== plate?.row && axis !== plate?.column)
+    .map((axis) => ({
+      heading: axis.name,
+      cell: ({ point }) => formatCoordinate(point[axis.name] ?? "", axis),
+    }));
+  if (!plate) return others;
+  const well = (/** @type {Observation} */ { point }) =>
+    formatPoint(
+      Object.fromEntries([plate.row, plate.column].map(({ name }) => [name, point[name]])),
+      axes,
+    );
+  return [{ heading: "Well", cell: well }, ...others];
+}
+
+/** @param {Observation} observation */
+function result({ value, outputs, sd }) {
+  return `${outputs ? formatNumber(value, 6) : formatExact(value)}${sd == null ? "" : ` ± ${formatExact(sd)}`}`;
 }
 
 /** @param {Observation} observation */

@@ -1,13 +1,15 @@
 /** @file One campaign: what all kinds share, around the report of its own kind. */
 
 /** @import { Campaign } from "../api/types.js" */
+/** @import { Feed } from "../ui/feed.js" */
 
 import { isPassing } from "../api/request.js";
+import { isSignedOut } from "../api/token.js";
 import { CalibrationReport } from "../calibration/report.js";
 import { LevelSetReport } from "../level-set/report.js";
 import { MapPanel } from "../map/panel.js";
 import { sentence } from "../ui/format.js";
-import { badge, notice, placeholder, trouble } from "../ui/parts.js";
+import { badge, contained, notice, placeholder, trouble, undrawn } from "../ui/parts.js";
 import { html } from "../ui/screen.js";
 import { downloadMenu } from "./downloads.js";
 import { LiveCampaign } from "./live.js";
@@ -16,8 +18,8 @@ import { ObservationTable } from "./observations.js";
 import { aimOf, nameOf } from "./words.js";
 
 /**
- * What a kind of campaign shows, by its place on the page.
- * @typedef {{ top: unknown, main: unknown, side: unknown, below?: unknown }} Report
+ * What a kind of campaign shows, by its place on the page, and where it has that from.
+ * @typedef {{ top?: unknown, main: unknown, side?: unknown, below?: unknown, feeds: Feed<unknown>[] }} Report
  */
 
 /** The page of a campaign. */
@@ -46,35 +48,54 @@ export class CampaignPage {
     return this.#live.campaign ? nameOf(this.#live.campaign) : "Campaign";
   }
 
+  get hasUnsaved() {
+    return this.#measure.hasUnsaved;
+  }
+
   view() {
-    const { campaign, error, readError, lostAt, api } = this.#live;
-    const problem = trouble(error ?? readError, lostAt);
-    if (!campaign) return problem || placeholder("Loading…");
-    const report =
-      campaign.kind === "calibration"
-        ? this.#calibration.view(campaign)
-        : this.#levelSet.view(campaign);
+    const { campaign, error, lostAt, api } = this.#live;
+    const report = campaign && this.#report(campaign);
+    const feeds = [...this.#live.feeds, ...(report?.feeds ?? [])];
+    const problem = trouble(error ?? feeds.find((feed) => feed.error)?.error, lostAt);
+    if (!campaign || !report) return problem || placeholder("Loading…");
     return html`
       <div class="heading">
         <div><h1>${nameOf(campaign)}</h1><p class="muted">${aimOf(campaign)}</p></div>
-        <span role="status" aria-label="Connection">${this.#freshness(campaign)}</span>
-        ${downloadMenu(api, campaign, this.#map.query)}
+        <span role="status" aria-label="Connection">${this.#freshness(campaign, [...feeds, this.#map.feed])}</span>
+        ${downloadMenu(api, campaign, this.#map)}
       </div>
       ${problem}${fitFailure(campaign)}${report.top}
       <div class="columns">
         <div class="stack">${report.main}</div>
         <div class="stack">${this.#measure.view(campaign)}${report.side}</div>
       </div>
-      ${report.below}${this.#observations.view(campaign)}`;
+      ${report.below}${contained(() => this.#observations.view(campaign)) ?? undrawn}`;
   }
 
-  /** @param {Campaign} campaign */
-  #freshness({ fit_error, fitted_revision, revision }) {
-    const { error, readError } = this.#live;
+  /**
+   * @param {Campaign} campaign
+   * @returns {Report}
+   */
+  #report(campaign) {
+    const draw = () =>
+      campaign.kind === "calibration"
+        ? this.#calibration.view(campaign)
+        : this.#levelSet.view(campaign);
+    return contained(draw) ?? { main: undrawn, feeds: [] };
+  }
+
+  /**
+   * @param {Campaign} campaign
+   * @param {Feed<unknown>[]} feeds All that the page shows.
+   */
+  #freshness({ fit_error, fitted_revision, revision }, feeds) {
+    const { error, isConnected } = this.#live;
+    if (isSignedOut()) return badge("warning", "Signed out");
     if (isPassing(error)) return badge("warning", "Offline");
-    if (error || readError || fit_error) return badge("warning", "Stale");
-    const isBehind = fitted_revision < revision || !this.#map.isCurrent;
-    return isBehind ? badge("plain", "Updating…") : badge("good", "Live");
+    if (error || fit_error || feeds.some((feed) => feed.error)) return badge("warning", "Stale");
+    const isCurrent =
+      isConnected && fitted_revision >= revision && feeds.every((feed) => feed.isCurrent);
+    return isCurrent ? badge("good", "Live") : badge("plain", "Updating…");
   }
 }
 

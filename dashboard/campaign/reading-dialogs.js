@@ -4,12 +4,13 @@
 /** @import { Campaign, Observation, Report } from "../api/types.js" */
 /** @import { Answer } from "./answer.js" */
 
-import { isCategoryAxis } from "../map/axis.js";
+import { axesOf, isCategoryAxis } from "../map/axis.js";
 import { openDialog } from "../ui/dialog.js";
-import { field, numberIn, optionalNumberIn, picker, textIn } from "../ui/form.js";
-import { formatExact, formatPoint } from "../ui/format.js";
+import { field, numberIn, optionalNumberIn, parsedIn, picker, textIn } from "../ui/form.js";
+import { formatExact } from "../ui/format.js";
 import { html } from "../ui/screen.js";
 import { answerFor } from "./answer.js";
+import { formatCoordinate, formatPoint, parseRow } from "./points.js";
 
 /**
  * Takes a reading at a point of the user's own choice.
@@ -32,7 +33,7 @@ export function addReading(api, campaign, answer) {
  * @param {Observation} observation
  */
 export function correctReading(api, campaign, observation) {
-  const answer = answerFor(campaign, observation);
+  const answer = answerFor(campaign, !observation.outputs, observation);
   openDialog({
     title: "Correct a reading",
     content: html`${readingFields(campaign, answer, observation)}<p class="muted">What it said before stays on record.</p>`,
@@ -48,10 +49,11 @@ export function correctReading(api, campaign, observation) {
 
 /**
  * @param {CampaignApi} api
+ * @param {Campaign} campaign
  * @param {Observation} observation
  */
-export function retractReading(api, { id, value, point }) {
-  const reading = `${formatExact(value)} at ${formatPoint(point)}`;
+export function retractReading(api, campaign, { id, value, point }) {
+  const reading = `${formatExact(value)} at ${formatPoint(point, axesOf(campaign))}`;
   openDialog({
     title: "Retract a reading",
     content: html`<p>${reading} will leave the fit and the budget. It stays on record.</p>`,
@@ -66,10 +68,11 @@ export function retractReading(api, { id, value, point }) {
  * @param {Answer} answer
  * @param {Observation} [stored]
  */
-function readingFields({ kind, domain }, answer, stored) {
-  const coordinates = domain?.axes.map((axis, index) => {
+function readingFields(campaign, answer, stored) {
+  const coordinates = axesOf(campaign).map((axis, index) => {
     const at = stored?.point[axis.name];
-    if (!isCategoryAxis(axis)) return field(axis.name, `axis-${index}`, { value: at });
+    const value = axis.letters && at ? formatCoordinate(at, axis) : at;
+    if (!isCategoryAxis(axis)) return field(axis.name, `axis-${index}`, { value });
     // A label that the domain has since lost must not turn into another unnoticed.
     const labels = new Set([...(axis.values ?? []), ...(at === undefined ? [] : [at])].map(String));
     return picker(
@@ -81,7 +84,7 @@ function readingFields({ kind, domain }, answer, stored) {
   return html`
     <div class="fields">
       ${answer.fields.map((own) => field(own.label, own.name, { value: stored && own.stored }))}
-      ${kind === "level_set" ? field("Its noise (sd)", "sd", { value: stored?.sd, hint: "optional" }) : ""}
+      ${campaign.kind === "level_set" ? field("Its noise (sd)", "sd", { value: stored?.sd, hint: "optional" }) : ""}
       ${coordinates}
     </div>`;
 }
@@ -92,12 +95,13 @@ function readingFields({ kind, domain }, answer, stored) {
  * @param {Answer} answer
  * @returns {Report}
  */
-function readingIn(form, { kind, domain }, answer) {
+function readingIn(form, campaign, answer) {
   const result = answer.read(form);
-  const noise = kind === "level_set" ? { sd: optionalNumberIn(form, "sd") } : {};
-  const coordinates = (domain?.axes ?? []).map((axis, index) => {
-    const read = isCategoryAxis(axis) ? textIn : numberIn;
-    return [axis.name, read(form, `axis-${index}`)];
+  const noise = campaign.kind === "level_set" ? { sd: optionalNumberIn(form, "sd") } : {};
+  const coordinates = axesOf(campaign).map((axis, index) => {
+    const name = `axis-${index}`;
+    if (isCategoryAxis(axis)) return [axis.name, textIn(form, name)];
+    return [axis.name, axis.letters ? parsedIn(form, name, parseRow) : numberIn(form, name)];
   });
   return { ...result, ...noise, point: Object.fromEntries(coordinates) };
 }

@@ -1,27 +1,38 @@
-/** @file The open suggestions, each with a field for its reading. */
+/**
+ * @file The open suggestions, each with a field for its reading. Enter moves on at once, and the
+ * row stays until the server has its reading, so no key depends on how fast the server answers.
+ */
 
-/** @import { Report, Suggestion } from "../api/types.js" */
+/** @import { Axis, Report, Suggestion } from "../api/types.js" */
 /** @import { Answer } from "./answer.js" */
 /** @import { LiveCampaign } from "./live.js" */
 
-import { openDialog } from "../ui/dialog.js";
-import { changing, formError, submitting, textIn } from "../ui/form.js";
-import { formatExact, formatPoint, formatSpread } from "../ui/format.js";
-import { html, redraw, repeat } from "../ui/screen.js";
+import { formError, submitting } from "../ui/form.js";
+import { formatCount, formatExact, formatSpread } from "../ui/format.js";
+import { drawNow, html, redraw, repeat } from "../ui/screen.js";
+import { CLIENT } from "./client.js";
+import { markFailed } from "./failures.js";
+import { formatPoint } from "./points.js";
 
-/** A longer list is for the work list to show. */
+/** Of the user's own rows, and of all others. A longer list is for the work list to show. */
 const MOST_SHOWN = 50;
+
+/**
+ * @typedef {object} Row
+ * @property {Suggestion} suggestion
+ * @property {boolean} isOpen Whether the server still lists it.
+ * @property {boolean} [isInUse] It has the focus or some text, so it stays whatever happens.
+ * @property {"saving" | "unsaved" | "done"} [stage] What became of its answer.
+ */
 
 /** Suggestions that wait for an answer. */
 export class SuggestionList {
   #live;
   #report;
-  /** @type {Map<string, Suggestion>} Those with a reading half typed, which stay whatever happens. */
-  #drafts = new Map();
-  /** @type {Set<string>} Those answered from here, which the server may still be listing. */
-  #answered = new Set();
-  /** @type {string | undefined} */
-  #toFocus;
+  /** @type {Map<string, Row>} In the order that they appeared, so that none moves under the user. */
+  #rows = new Map();
+  /** @type {string | undefined} A suggestion whose field takes the focus once it is listed. */
+  #awaited;
 
   /**
    * @param {LiveCampaign} live
@@ -32,127 +43,176 @@ export class SuggestionList {
     this.#report = report;
   }
 
-  /**
-   * Moves the focus to a suggestion's field, or to another element, once it is on the screen.
-   * @param {string | undefined} id
-   */
-  focusOn(id) {
-    this.#toFocus = id;
+  /** Whether a reading was entered that the server may not have. */
+  get hasUnsaved() {
+    return [...this.#rows.values()].some(({ stage }) => stage === "saving" || stage === "unsaved");
   }
 
-  /** @param {Answer} answer */
-  view(answer) {
-    const open = this.#open();
-    const listed = open.filter(
-      ({ id }, index) => index < MOST_SHOWN || this.#drafts.has(id) || id === this.#toFocus,
+  /** @param {string | undefined} id A suggestion that has just been opened. */
+  expect(id) {
+    if (id && this.#rows.get(id)?.stage === "done") this.#rows.delete(id);
+    this.#awaited = id;
+  }
+
+  /**
+   * @param {Answer} answer
+   * @param {Axis[]} axes
+   */
+  view(answer, axes) {
+    const waiting = this.#update().filter(({ stage }) => stage !== "done");
+    if (waiting.length === 0) return html`<p class="muted">No point is waiting for a reading.</p>`;
+    const counts = [0, 0];
+    const listed = waiting.filter(
+      ({ suggestion: { id, client }, isInUse }) =>
+        counts[Number(client === CLIENT)]++ < MOST_SHOWN || isInUse || id === this.#awaited,
     );
-    const rows = [...this.#drafts.values()].filter((draft) => !this.#isOpen(draft)).concat(listed);
-    queueMicrotask(() => this.#moveFocus());
-    if (rows.length === 0) return html`<p class="muted">No point is waiting for a reading.</p>`;
-    const rest = open.length - listed.length;
+    queueMicrotask(() => this.#focusAwaited());
+    const rest = waiting.length - listed.length;
+    const unsaved = waiting.filter(({ stage }) => stage === "unsaved").length;
     return html`
       <ul class="suggestions">${repeat(
-        rows,
-        ({ id }) => id,
-        (suggestion) => this.#row(suggestion, answer),
+        listed,
+        ({ suggestion }) => suggestion.id,
+        (row) => this.#row(row, answer, axes),
       )}</ul>
-      ${rest > 0 ? html`<p class="muted">The work list has ${rest} more.</p>` : ""}`;
+      ${rest > 0 ? html`<p class="muted">The work list has ${rest} more.</p>` : ""}
+      <p class="error" role="alert">${unsaved > 0 ? `${formatCount(unsaved, "reading")} above may not be stored yet.` : undefined}</p>`;
   }
 
-  #open() {
-    return this.#live.suggestions.filter(({ id }) => !this.#answered.has(id));
+  /** Brings the rows in line with the server's list. */
+  #update() {
+    const open = new Map(this.#live.suggestions.map((suggestion) => [suggestion.id, suggestion]));
+    for (const [id, row] of this.#rows) {
+      row.isOpen = open.has(id);
+      if (!row.isOpen && (!row.isInUse || row.stage === "done")) this.#rows.delete(id);
+    }
+    for (const [id, suggestion] of open) {
+      this.#rows.set(id, Object.assign(this.#rows.get(id) ?? {}, { suggestion, isOpen: true }));
+    }
+    return [...this.#rows.values()];
   }
 
-  /** @param {Suggestion} suggestion */
-  #isOpen({ id }) {
-    return this.#live.suggestions.some((open) => open.id === id);
-  }
-
-  #moveFocus() {
-    const target = this.#toFocus && document.getElementById(this.#toFocus);
-    if (!target) return;
-    this.#toFocus = undefined;
+  #focusAwaited() {
+    const input = this.#awaited && fieldOf(this.#awaited);
+    if (!input) return;
+    this.#awaited = undefined;
     // Someone who has gone on to type elsewhere is left there.
-    if (!document.activeElement?.matches("dialog *, .suggestions input"))
-      (target.querySelector("input") ?? target).focus();
+    if (!document.activeElement?.matches("dialog *, .suggestions input")) input.focus();
   }
 
   /**
-   * @param {Suggestion} suggestion
+   * @param {Row} row
    * @param {Answer} answer
+   * @param {Axis[]} axes
    */
-  #row(suggestion, answer) {
-    const { id, point, mean, sd, client } = suggestion;
-    const isOpen = this.#isOpen(suggestion);
-    const forecast = mean == null || sd == null ? "" : `Expected ${formatSpread(mean, sd)}`;
-    const note = isOpen
-      ? [forecast, client && `with ${client}`].filter(Boolean).join(" · ")
-      : "This was closed while you typed. Saving adds your reading at the same point.";
-    const keep = changing((_, { form }) => {
-      const isBlank = form && [...new FormData(form).values()].every((typed) => typed === "");
-      if (isBlank && isOpen) this.#drafts.delete(id);
-      else this.#drafts.set(id, suggestion);
-    });
-    const inputs = answer.fields.map(
-      ({ name, label }) => html`
-        <input name=${name} placeholder=${label} aria-label="${label} at ${formatPoint(point)}"
-          autocomplete="off" @input=${keep}>`,
-    );
-    const other = isOpen
-      ? html`<button type="button" class="quiet" @click=${() => this.#fail(suggestion)}>Failed…</button>`
-      : html`<button type="button" class="quiet" @click=${() => this.#settle(id, "")}>Discard</button>`;
+  #row(row, answer, axes) {
+    const { id, point } = row.suggestion;
+    const place = formatPoint(point, axes);
+    const isSaving = row.stage === "saving";
+    const watch = (/** @type {Event & { target: HTMLInputElement }} */ { type, target }) => {
+      const hasText = [...new FormData(target.form ?? undefined).values()].some(Boolean);
+      row.isInUse = type === "focus" || hasText;
+      if (!hasText && row.stage === "unsaved") row.stage = undefined;
+    };
+    const field = (/** @type {Answer["fields"][0]} */ { name, label }) => html`
+      <label class="field">
+        <span>${label}</span>
+        <input name=${name} aria-label="${label} at ${place}" autocomplete="off" enterkeyhint="next"
+          ?readonly=${isSaving} @focus=${watch} @blur=${watch}>
+      </label>`;
+    const fail = async () => {
+      if (await markFailed(this.#live.api, id, place))
+        this.#finish(row, `Marked ${place} as failed.`);
+    };
+    const other = row.isOpen
+      ? html`<button type="button" class="quiet" ?disabled=${isSaving} @click=${fail}>Failed…</button>`
+      : html`<button type="button" class="quiet" ?disabled=${isSaving} @click=${() => this.#finish(row, "")}>Discard</button>`;
     return html`
       <li id=${id}>
-        <form @submit=${submitting((form) => this.#save(suggestion, answer.read(form)))}>
-          <p class="point">${formatPoint(point)}</p>
-          <p class="muted">${note}</p>
-          <div class="row">${inputs}<button>Save</button>${other}</div>
+        <form @submit=${submitting((form) => this.#save(row, answer.read(form), place))}>
+          <p class="point">${place}</p>
+          <p class="muted">${noteOn(row)}</p>
+          <div class="row">${repeat(answer.fields, ({ name }) => name, field)}<button>Save</button>${other}</div>
           ${formError}
         </form>
       </li>`;
   }
 
   /**
-   * @param {Suggestion} suggestion
+   * @param {Row} row
    * @param {Report} result
+   * @param {string} place
    */
-  async #save(suggestion, result) {
-    const { id, point } = suggestion;
+  async #save(row, result, place) {
+    const { id, point } = row.suggestion;
     const { api } = this.#live;
-    const wasShownClosed = !this.#isOpen(suggestion);
-    await api.tell({ suggestion: id, ...result }).catch((error) => {
-      // Another answer came first, and this one is a measurement too.
-      if (wasShownClosed && error.status === 409) return api.tell({ point, ...result });
+    const wasShownClosed = !row.isOpen;
+    Object.assign(row, { stage: "saving", isInUse: true });
+    this.#moveOnFrom(row);
+    try {
+      await api.tell({ suggestion: id, ...result }).catch((error) => {
+        if (error.status !== 409) throw error;
+        // Another answer came first, and this one is a measurement too.
+        if (wasShownClosed) return api.tell({ point, ...result });
+        throw new Error(
+          "This point has just had another answer. Save again to add yours beside it.",
+        );
+      });
+    } catch (error) {
+      row.stage = "unsaved";
       throw error;
-    });
-    const saved = result.value === undefined ? "the outputs" : formatExact(result.value);
-    this.#settle(id, `Saved ${saved} at ${formatPoint(point)}.`);
-  }
-
-  /** @param {Suggestion} suggestion */
-  #fail({ id, point }) {
-    const content = html`
-      <p>No value is stored for ${formatPoint(point)}.</p>
-      <label class="choice"><input type="radio" name="failed" value="retry" checked>It may work another time</label>
-      <label class="choice"><input type="radio" name="failed" value="unreachable">It can never be measured</label>`;
-    const action = async (/** @type {HTMLFormElement} */ form) => {
-      const failed = textIn(form, "failed") === "retry" ? "retry" : "unreachable";
-      await this.#live.api.tell({ suggestion: id, failed });
-      this.#settle(id, `Marked ${formatPoint(point)} as failed.`);
-    };
-    openDialog({ title: "The measurement failed", content, confirm: "Mark as failed", action });
+    }
+    row.stage = "done";
+    this.#report(
+      `Saved ${result.value == null ? "the outputs" : formatExact(result.value)} at ${place}.`,
+    );
   }
 
   /**
-   * Takes a row away, and moves on to the next or to asking for one.
-   * @param {string} id
+   * Takes away a row that has no reading.
+   * @param {Row} row
    * @param {string} outcome
    */
-  #settle(id, outcome) {
-    this.#drafts.delete(id);
-    this.#answered.add(id);
+  #finish(row, outcome) {
+    row.stage = "done";
     this.#report(outcome);
-    this.focusOn(this.#open()[0]?.id ?? "ask");
+    this.#moveOnFrom(row);
     redraw();
   }
+
+  /**
+   * Moves the focus, before the next key, to the user's next row or else to asking for one. It
+   * never goes back to a row that was skipped. Rows that nobody is named for count as the user's
+   * own only once the user has answered one.
+   * @param {Row} row
+   */
+  #moveOnFrom(row) {
+    const rows = [...this.#rows.values()];
+    const isOwn = (/** @type {Suggestion} */ { client }) =>
+      client === CLIENT || (!client && !row.suggestion.client);
+    const next = rows
+      .slice(rows.indexOf(row) + 1)
+      .find(({ suggestion, stage }) => !stage && isOwn(suggestion));
+    if (next) next.isInUse = true;
+    drawNow();
+    const target = next ? fieldOf(next.suggestion.id) : document.getElementById("ask");
+    target?.focus();
+    if (target instanceof HTMLInputElement) target.select();
+  }
+}
+
+/** @param {string} suggestion */
+function fieldOf(suggestion) {
+  return document.getElementById(suggestion)?.querySelector("input");
+}
+
+/** @param {Row} row */
+function noteOn({ suggestion: { mean, sd, client }, isOpen, stage }) {
+  if (stage === "saving") return "Saving…";
+  if (!isOpen && stage === "unsaved")
+    return "This point has an answer now. If that is this very reading, saving again stores no second one.";
+  if (!isOpen)
+    return "This was closed while you typed. Saving adds your reading at the same point.";
+  const forecast = mean == null || sd == null ? "" : `Expected ${formatSpread(mean, sd)}`;
+  return [forecast, client && client !== CLIENT && `with ${client}`].filter(Boolean).join(" · ");
 }

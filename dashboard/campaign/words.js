@@ -1,6 +1,6 @@
 /** @file How a campaign, its aim and its stopping advice are put into words. */
 
-/** @import { Campaign, Stop, StopReason } from "../api/types.js" */
+/** @import { CalibrationSummary, Campaign, LevelSetSummary, Stop, StopReason } from "../api/types.js" */
 
 import { formatExact } from "../ui/format.js";
 
@@ -46,12 +46,15 @@ export function stopWords(stop) {
 }
 
 /**
- * Whether stopping is good news.
- * @param {Stop} stop
+ * Whether stopping is good news. Running out of budget or of points does not make an answer good.
+ * @param {LevelSetSummary | CalibrationSummary} summary
  */
-export function stopTone({ recommended, reason }) {
+export function stopTone(summary) {
+  const { recommended, reason } = summary.stop;
+  if (!recommended) return "plain";
   if (reason === "at_bound" || reason === "no_fit") return "warning";
-  return recommended ? "good" : "plain";
+  if (reason !== "budget" && reason !== "exhausted") return "good";
+  return "emulator_limited" in summary && summary.emulator_limited ? "warning" : "plain";
 }
 
 /** @param {Campaign} campaign */

@@ -36,7 +36,9 @@ export function makeFrame(across, up, { width, height, aspect }) {
   const plotHeight = Math.floor(aspect ? plotWidth / aspect : height);
   const left = Math.round(margin + (widest - plotWidth) / 2);
   const x = makeScale(across, [left, left + plotWidth], 75);
-  const isSlanted = Boolean(across.stops) && labelWidth(x) + 6 > plotWidth / x.ticks.length;
+  const isSlanted =
+    Boolean(across.stops) &&
+    labelWidth(x) > Math.max(2 * CHARACTER_WIDTH, plotWidth / x.ticks.length - 6);
   const bottom = (isSlanted ? 0.72 * labelWidth(x) + 6 : LINE_HEIGHT) + TICK_ROOM + TITLE_ROOM;
   const plot = { left, top: TOP, width: plotWidth, height: plotHeight };
   return {

@@ -6,7 +6,7 @@ import { svg } from "../ui/screen.js";
 
 /** @typedef {[x: number, y: number]} Pair */
 /** @typedef {[x: number, low: number, high: number]} Span */
-/** @typedef {"reading" | "suspect" | "open" | "dot" | "draw"} SymbolKind */
+/** @typedef {"reading" | "suspect" | "open" | "failed" | "dot" | "draw"} SymbolKind */
 
 /** @type {Record<SymbolKind, string>} Each outline starts from the symbol's centre. */
 const OUTLINES = {
@@ -14,6 +14,8 @@ const OUTLINES = {
   dot: "m-2.8,0a2.8,2.8 0 1 0 5.6,0a2.8,2.8 0 1 0 -5.6,0",
   draw: "m-0.8,-0.8h1.6v1.6h-1.6z",
   suspect: "m0,-7.5l7,12h-14z",
+  failed:
+    "m-4.5,-6.5l4.5,4.5l4.5,-4.5l2,2l-4.5,4.5l4.5,4.5l-2,2l-4.5,-4.5l-4.5,4.5l-2,-2l4.5,-4.5l-4.5,-4.5z",
   open: "m0,-7l7,7l-7,7l-7,-7z",
 };
 

@@ -1,5 +1,6 @@
 /** @file Charts that fill the width they are given, and are drawn again only when they must be. */
 
+import { contained, undrawn } from "../ui/parts.js";
 import { html, render } from "../ui/screen.js";
 
 class ResponsiveChart extends HTMLElement {
@@ -34,7 +35,8 @@ class ResponsiveChart extends HTMLElement {
 
   #draw() {
     if (!this.#content || this.#width === 0) return;
-    render(this.#content.draw(this.#width, ...this.#content.inputs), this);
+    const { draw, inputs } = this.#content;
+    render(contained(() => draw(this.#width, ...inputs)) ?? undrawn, this);
   }
 }
 

@@ -14,6 +14,7 @@ const LONGEST_LABEL = 16;
  * @property {string} name
  * @property {Interval} extent
  * @property {boolean} [isLog]
+ * @property {boolean} [isReversed] Whether it runs from the top down, or from the right.
  * @property {boolean} [isWhole] Whether ticks fall only on whole numbers.
  * @property {number[]} [stops] Where the ticks go, if not on round numbers.
  * @property {(value: number) => string} [label]
@@ -33,8 +34,14 @@ const LONGEST_LABEL = 16;
  * @param {number} spacing The usual distance between ticks.
  * @returns {Scale}
  */
-export function makeScale({ name, extent, isLog, isWhole, stops, label }, pixels, spacing) {
-  const place = (isLog ? d3.scaleLog() : d3.scaleLinear()).domain(extent).range(pixels);
+export function makeScale(
+  { name, extent, isLog, isReversed, isWhole, stops, label },
+  pixels,
+  spacing,
+) {
+  const place = (isLog ? d3.scaleLog() : d3.scaleLinear())
+    .domain(extent)
+    .range(isReversed ? pixels.toReversed() : pixels);
   const count = Math.max(3, Math.abs(pixels[1] - pixels[0]) / spacing);
   const round = isLog ? logTicks(extent, count) : d3.ticks(...extent, count);
   const ticks = (stops ?? round.filter((value) => !isWhole || Number.isInteger(value))).map(

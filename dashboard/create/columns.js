@@ -6,7 +6,7 @@ import { changing, picker } from "../ui/form.js";
 import { html } from "../ui/screen.js";
 
 /**
- * Columns are named to the server by number, since two may share a heading.
+ * Columns are named to the server as `#3`, since a heading may be repeated, or be a number itself.
  * @param {Inspection} read
  * @param {URLSearchParams} options Gains what is chosen.
  */
@@ -33,7 +33,7 @@ export function columnFields(read, options) {
   });
   return html`
     ${picker("Column of values", columns, { chosen: value, onChoose: choose })}
-    <fieldset><legend>Columns of coordinates</legend>${boxes}</fieldset>`;
+    <fieldset ?hidden=${axes.length === 0}><legend>Columns of coordinates</legend>${boxes}</fieldset>`;
 }
 
 /**
@@ -43,11 +43,20 @@ export function columnFields(read, options) {
  */
 function chosenIn({ columns, axes, value }, options) {
   // With no headings, the axes come first and the value last.
-  const numberOf = (/** @type {string} */ name, /** @type {number} */ usual) =>
-    String((columns.includes(name) ? columns.indexOf(name) : usual) + 1);
+  const isBare = columns.every((heading, index) => heading === String(index + 1));
+  const numberOf = (/** @type {string} */ name, /** @type {number} */ usual) => {
+    if (columns.includes(name)) return [`#${columns.indexOf(name) + 1}`];
+    // A plate's row and column come from one column of wells, which the server finds again.
+    return isBare ? [`#${usual + 1}`] : [];
+  };
+  const given = (/** @type {string} */ option) =>
+    options
+      .get(option)
+      ?.split(",")
+      .map((column) => column.replace(/^#?/, "#"));
   return {
-    value: options.get("value") ?? numberOf(value, columns.length - 1),
-    axes: options.get("axes")?.split(",") ?? axes.map(numberOf),
+    value: (given("value") ?? numberOf(value, columns.length - 1))[0],
+    axes: given("axes") ?? axes.flatMap(numberOf),
   };
 }
 
@@ -58,6 +67,6 @@ function chosenIn({ columns, axes, value }, options) {
 function numbered(headings) {
   return headings.map((name, index) => {
     const isRepeated = headings.indexOf(name) !== headings.lastIndexOf(name);
-    return [String(index + 1), isRepeated ? `${name} (column ${index + 1})` : name];
+    return [`#${index + 1}`, isRepeated ? `${name} (column ${index + 1})` : name];
   });
 }

@@ -1,4 +1,4 @@
-/** @file The settings of a new campaign, as fields and as the form that the server takes. */
+/** @file The settings of a new campaign, as fields and as the server takes them. */
 
 /** @import { Inspection, Side } from "../api/types.js" */
 
@@ -27,12 +27,6 @@ const SCALES = [
   ["log", "logarithmic"],
 ];
 
-/** @type {[string, string][]} */
-const SITE_FILES = [
-  ["candidates", "File of the points that can be measured"],
-  ["cells", "File of the points to map"],
-];
-
 /** @param {Side} side */
 function isWindow(side) {
   return side === "between" || side === "outside";
@@ -42,13 +36,10 @@ function isWindow(side) {
  * @param {Side} side
  * @param {(side: string) => void} onSide
  * @param {Inspection | undefined} file
+ * @param {unknown} siteFiles
  */
-export function goalFields(side, onSide, file) {
+export function goalFields(side, onSide, file, siteFiles) {
   const hint = file ? `${formatNumber(file.min)} to ${formatNumber(file.max)} in the file` : "";
-  const siteFiles = SITE_FILES.map(
-    ([name, label]) =>
-      html`<label class="field"><span>${label}</span><input type="file" name=${name}></label>`,
-  );
   return html`
     <div class="fields">
       ${field("Name", "name", { hint: "optional" })}
@@ -75,7 +66,7 @@ export function goalFields(side, onSide, file) {
  */
 export function goalIn(form, side) {
   const low = numberIn(form, "low");
-  const spec = {
+  return {
     name: textIn(form, "name").trim() || null,
     side,
     threshold: isWindow(side) ? [low, numberIn(form, "high")] : low,
@@ -85,8 +76,4 @@ export function goalIn(form, side) {
     value_scale: textIn(form, "value_scale"),
     domain_from: textIn(form, "domain_from") || null,
   };
-  const [typed, body] = [new FormData(form), new FormData()];
-  body.set("spec", JSON.stringify(spec));
-  for (const [name] of SITE_FILES) body.set(name, typed.get(name) ?? "");
-  return body;
 }

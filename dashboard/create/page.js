@@ -1,13 +1,19 @@
 /** @file Creates a campaign from a file. */
 
 /** @import { Side } from "../api/types.js" */
+/** @import { ChosenFile } from "../files/chosen.js" */
 
 import { createCampaign } from "../api/campaigns.js";
-import { changing, formError, submitting } from "../ui/form.js";
+import { isPassing, RequestError } from "../api/request.js";
+import { refusal } from "../files/choices.js";
+import { fileInput, onDrop } from "../files/chosen.js";
+import { attempt, formError, submitting } from "../ui/form.js";
+import { sentence } from "../ui/format.js";
 import { card } from "../ui/parts.js";
-import { html, redraw } from "../ui/screen.js";
+import { html } from "../ui/screen.js";
 import { goalFields, goalIn } from "./goal.js";
 import { FilePreview } from "./preview.js";
+import { SiteFiles } from "./sites.js";
 
 /** The page for a new campaign. */
 export class CreatePage {
@@ -15,21 +21,20 @@ export class CreatePage {
   #signal;
   /** @type {FilePreview | undefined} */
   #preview;
+  #sites = new SiteFiles();
   /** @type {Side} */
   #side = "below";
+  /** @type {{ error: Error, file: ChosenFile, form: HTMLFormElement } | undefined} Why a file stopped the last try. */
+  #refused;
 
-  /** @param {AbortSignal} signal Aborts when the user leaves. */
-  constructor(signal) {
+  /**
+   * @param {AbortSignal} signal Aborts when the user leaves.
+   * @param {ChosenFile} [file] One that was dropped on the page before.
+   */
+  constructor(signal, file) {
     this.#signal = signal;
-    // A file that misses the drop zone would otherwise replace the page.
-    addEventListener("dragover", (event) => event.preventDefault(), { signal });
-    const drop = (/** @type {DragEvent} */ event) => {
-      const isForField = event.target instanceof HTMLInputElement && event.target.type === "file";
-      if (isForField) return;
-      event.preventDefault();
-      this.#take(event.dataTransfer?.files[0]);
-    };
-    addEventListener("drop", drop, { signal });
+    onDrop(signal, (dropped) => this.#take(dropped));
+    if (file) this.#take(file);
   }
 
   view() {
@@ -40,7 +45,7 @@ export class CreatePage {
         <span class="muted">
           ${preview ? "Drop or choose another to replace it" : "CSV or other text, Excel, a matrix, a well plate, an ESRI grid or npy"}
         </span>
-        <input type="file" class="unseen" @change=${changing((_, input) => this.#take(input.files?.[0]))}>
+        ${fileInput((file) => this.#take(file))}
       </label>`;
     return html`
       <div class="narrow stack">
@@ -51,31 +56,64 @@ export class CreatePage {
           </div>
         </div>
         ${card("1. A map of a similar sample", html`${zone}${preview?.view()}`)}
-        ${preview ? card("2. What to find", this.#form(preview)) : ""}
+        ${preview ? card("2. What to find", html`${this.#form(preview)}${this.#refusal(preview)}`) : ""}
       </div>`;
   }
 
-  /** @param {File | undefined} file */
+  /** @param {ChosenFile} file */
   #take(file) {
-    if (file) this.#preview = new FilePreview(file, this.#signal);
-    redraw();
+    this.#preview = new FilePreview(file, this.#signal);
+    document.querySelector(".error")?.replaceChildren();
   }
 
   /** @param {FilePreview} preview */
   #form(preview) {
-    const create = submitting(async (form) => {
-      const body = goalIn(form, this.#side);
-      body.set("prior", preview.file);
-      for (const [option, value] of preview.options) body.append(`prior.${option}`, value);
-      location.hash = `#/campaigns/${(await createCampaign(body)).id}`;
-    });
     const onSide = (/** @type {string} */ side) => {
       this.#side = /** @type {Side} */ (side);
     };
     return html`
-      <form class="stack" @submit=${create}>
-        ${goalFields(this.#side, onSide, preview.inspection)}${formError}
+      <form class="stack" @submit=${submitting((form) => this.#create(form, preview))}>
+        ${goalFields(this.#side, onSide, preview.inspection, this.#sites.view())}${formError}
         <div class="actions"><button class="primary" ?disabled=${!preview.inspection}>Create campaign</button></div>
       </form>`;
+  }
+
+  /** @param {FilePreview} preview */
+  #refusal(preview) {
+    if (!this.#refused) return "";
+    const { error, file, form } = this.#refused;
+    if (file !== preview.file && ![...this.#sites.files.values()].includes(file)) return "";
+    const retry = () => attempt(form, () => this.#create(form, preview));
+    return html`<section class="upload"><h3>${file.name}</h3>${refusal(error, file, retry)}</section>`;
+  }
+
+  /**
+   * @param {HTMLFormElement} form
+   * @param {FilePreview} preview
+   */
+  async #create(form, preview) {
+    this.#refused = undefined;
+    const body = new FormData();
+    body.set("spec", JSON.stringify(goalIn(form, this.#side)));
+    const files = new Map([["prior", preview.file], ...this.#sites.files]);
+    const previewed = preview.file.savedAt;
+    for (const [field, file] of files) await file.addTo(body, field, `${field}.`);
+    if (preview.file.savedAt !== previewed) {
+      preview.readAgain();
+      throw new Error(
+        "The file has changed, and was read again. Check the preview, then create the campaign.",
+      );
+    }
+    try {
+      const { id } = await createCampaign(body);
+      if (!this.#signal.aborted) location.hash = `#/campaigns/${id}`;
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      if (isPassing(error))
+        throw new Error(`${sentence(error.message)} Trying again makes no second campaign.`);
+      const file = files.get(error.problem.parameter?.split(".")[0] ?? "");
+      if (!file) throw error;
+      this.#refused = { error, file, form };
+    }
   }
 }

@@ -1,28 +1,27 @@
 /** @file Shows how the server reads a file, and lets the user settle or change that. */
 
 /** @import { Inspection } from "../api/types.js" */
+/** @import { ChosenFile } from "../files/chosen.js" */
 
 import { inspectTable } from "../api/campaigns.js";
-import { RequestError } from "../api/request.js";
+import { refusal } from "../files/choices.js";
 import { Feed } from "../ui/feed.js";
 import { changing } from "../ui/form.js";
-import { formatCount, formatExact, formatNumber, sentence } from "../ui/format.js";
+import { formatCount, formatExact, formatNumber } from "../ui/format.js";
 import { notice, placeholder, table } from "../ui/parts.js";
 import { html, redraw } from "../ui/screen.js";
-import { choiceForm } from "./choices.js";
 import { columnFields } from "./columns.js";
 
 const PREVIEW_ROWS = 5;
 
-/** A file, with the options that say how to read it. */
+/** How a file reads as a prior. */
 export class FilePreview {
-  options = new URLSearchParams();
   #signal;
   /** @type {Feed<Inspection>} */
   #feed;
 
   /**
-   * @param {File} file
+   * @param {ChosenFile} file
    * @param {AbortSignal} signal
    */
   constructor(file, signal) {
@@ -36,37 +35,40 @@ export class FilePreview {
     return this.#feed.isCurrent && !this.#feed.error ? this.#feed.value : undefined;
   }
 
-  view() {
-    const read = this.#feed.want([String(this.options)], () =>
-      inspectTable(this.file, this.options),
-    );
-    const { error } = this.#feed;
-    if (!read && !error) return placeholder("Reading the file…");
-    const reset = () => {
-      this.options = new URLSearchParams();
-      this.#feed = new Feed(this.#signal);
-      redraw();
-    };
-    return html`
-      ${error ? this.#refusal(error) : read && sample(read)}
-      ${read && html`<div class="fields">${columnFields(read, this.options)}${this.#fillerField()}</div>`}
-      ${this.options.size > 0 ? html`<button class="quiet" @click=${reset}>Undo my choices</button>` : ""}`;
+  /** Forgets how the file was read. */
+  readAgain() {
+    this.#feed = new Feed(this.#signal);
+    redraw();
   }
 
-  /** @param {Error} error */
-  #refusal(error) {
-    if (error instanceof RequestError && error.choices.length > 0)
-      return choiceForm(error, this.options);
-    return notice("warning", "The file was not read", sentence(error.message));
+  view() {
+    const { file } = this;
+    const read = this.#feed.want([String(file.options)], async () =>
+      inspectTable(await file.addTo()),
+    );
+    const { error, isCurrent } = this.#feed;
+    if (!read && !error) return placeholder("Reading the file…");
+    const reset = () => {
+      file.options = new URLSearchParams();
+      this.readAgain();
+    };
+    // Until the answer to a choice is here, the last question must not be answered twice.
+    return html`
+      <div class="stack ${isCurrent ? "" : "behind"}" ?inert=${!isCurrent}>${error ? refusal(error, file) : read && sample(read)}</div>
+      ${read && html`<div class="fields">${columnFields(read, file.options)}${this.#fillerField()}</div>`}
+      ${file.options.size > 0 ? html`<button class="quiet" @click=${reset}>Undo my choices</button>` : ""}`;
   }
 
   #fillerField() {
-    const onChange = changing((text) =>
-      text.trim() ? this.options.set("missing", text) : this.options.delete("missing"),
-    );
+    const { options } = this.file;
+    const onChange = changing((text) => {
+      options.delete("missing");
+      for (const filler of text.match(/\S+/g) ?? []) options.append("missing", filler);
+    });
     return html`
       <label class="field">
-        <span>Filler that means “missing”</span><input placeholder="such as -9999" @change=${onChange}>
+        <span>Fillers that mean “missing”</span>
+        <input placeholder="such as -9999" .value=${options.getAll("missing").join(" ")} @change=${onChange}>
       </label>`;
   }
 }

@@ -40,11 +40,12 @@ export class LevelSetReport {
    * @returns {Report}
    */
   view(campaign) {
-    const { api, fittedRevision } = this.#live;
+    const { api, fit } = this.#live;
     const { summary, threshold, side, beta, value_scale, priors, target_f1 } = campaign;
-    const fits = this.#progress.want([fittedRevision], () => api.progress());
+    const fits = this.#progress.want([fit], () => api.progress());
     const hasCurve = fits?.some(({ observation_count }) => observation_count > 0);
     return {
+      feeds: [this.#progress, this.#guide],
       top: summary && [levelSetFigures(campaign, summary), levelSetAdvice(campaign, summary)],
       main: this.#map.view("Map", campaign, {
         settings: [threshold, side, beta, value_scale, priors],
@@ -55,7 +56,7 @@ export class LevelSetReport {
       side: card(
         "Progress",
         fits && hasCurve
-          ? chart(drawProgress, fits, target_f1)
+          ? chart(drawProgress, fits, target_f1 ?? null)
           : placeholder("The curves start with the first reading."),
       ),
     };

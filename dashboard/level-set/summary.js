@@ -1,9 +1,11 @@
 /** @file The headline figures of a level set campaign, and its advice on stopping. */
 
-/** @import { LevelSet, LevelSetSummary } from "../api/types.js" */
+/** @import { Axis, HiddenSpot, LevelSet, LevelSetSummary } from "../api/types.js" */
 
+import { formatCoordinate, formatPoint } from "../campaign/points.js";
 import { stopTone, stopWords } from "../campaign/words.js";
-import { formatCount, formatPoint, formatShare, formatSpread } from "../ui/format.js";
+import { axesOf } from "../map/axis.js";
+import { formatCount, formatExact, formatShare, roundRange } from "../ui/format.js";
 import { figures, notice } from "../ui/parts.js";
 
 /**
@@ -25,7 +27,7 @@ export function levelSetFigures(campaign, summary) {
     {
       label: "Measurements",
       value: String(observation_count),
-      note: budget === null ? `for ${formatCount(cell_count, "cell")}` : `of a budget of ${budget}`,
+      note: budget == null ? `for ${formatCount(cell_count, "cell")}` : `of a budget of ${budget}`,
     },
     {
       label: "Expected F1",
@@ -48,7 +50,7 @@ export function levelSetFigures(campaign, summary) {
  */
 function priorBenefit({ priors }, { prior_benefit }) {
   if (priors.length === 0) return { value: "–", note: "there is no prior" };
-  if (prior_benefit === null) return { value: "–", note: "not known yet" };
+  if (prior_benefit == null) return { value: "–", note: "not known yet" };
   return { value: formatShare(prior_benefit), note: "less prediction error" };
 }
 
@@ -57,25 +59,54 @@ function priorBenefit({ priors }, { prior_benefit }) {
  * @param {LevelSet} campaign
  * @param {LevelSetSummary} summary
  */
-export function levelSetAdvice({ observation_count, target_f1 }, { stop, hidden_spot }) {
+export function levelSetAdvice(campaign, summary) {
+  const { observation_count, target_f1 } = campaign;
   if (observation_count === 0)
     return notice("plain", "Ready", "Ask for a point, measure it, and type the reading.");
   const goal =
-    target_f1 === null ? "no cell is undecided" : `the F1 is very likely ${target_f1} or more`;
-  const { headline, detail } = stopWords(stop) ?? {
+    target_f1 == null ? "no cell is undecided" : `the F1 is very likely ${target_f1} or more`;
+  const { headline, detail } = stopWords(summary.stop) ?? {
     headline: "Keep measuring",
     detail: `You will be told when ${goal}, on enough readings to trust that.`,
   };
-  return notice(stopTone(stop), headline, `${detail} ${hiddenSpot(hidden_spot)}`);
+  return notice(
+    stopTone(summary),
+    headline,
+    `${detail} ${hiddenSpot(summary.hidden_spot, axesOf(campaign))}`,
+  );
 }
 
-/** @param {LevelSetSummary["hidden_spot"]} spot */
-function hiddenSpot({ center, radius, radius_by_axis }) {
+/**
+ * @param {HiddenSpot} spot A summary that an earlier release stored has only its centre.
+ * @param {Axis[]} axes
+ */
+function hiddenSpot({ center, radius, range_by_axis }, axes) {
   if (radius === 0) return "";
-  const place = Object.entries(center).map(([axis, at]) => {
-    if (typeof at === "string") return [axis, at];
-    const reach = radius_by_axis[axis];
-    return [axis, reach ? formatSpread(at, reach) : at];
-  });
-  return `A feature could still hide in the widest gap between readings, around ${formatPoint(Object.fromEntries(place))}.`;
+  const ranges = new Map(Object.entries(range_by_axis ?? {}));
+  const spans = axes
+    .filter(({ name }) => name in center)
+    .map((axis) => {
+      const range = ranges.get(axis.name);
+      return `${axis.name} ${range ? span(range, axis) : formatCoordinate(center[axis.name], axis)}`;
+    });
+  const place = ranges.size > 0 ? `at ${spans.join(", ")}` : `around ${formatPoint(center, axes)}`;
+  return `A feature could still hide in the widest gap between readings, ${place}.`;
+}
+
+/**
+ * @param {number[]} range
+ * @param {Axis} axis
+ */
+function span([from, to], axis) {
+  if (from === to) return formatCoordinate(from, axis);
+  if (axis.letters)
+    return `from ${[Math.ceil(from), Math.floor(to)].map((row) => formatCoordinate(row, axis)).join(" to ")}`;
+  const [low = from, high = to] = d3.extent(
+    axis.values?.map(Number) ?? [axis.min ?? from, axis.max ?? to],
+  );
+  // Rounding must not carry an end past the axis's own.
+  const [start, end] = roundRange([from, to]).map((at) =>
+    formatExact(Math.min(Math.max(at, low), high)),
+  );
+  return `from ${start} ${from > to ? "round to" : "to"} ${end}`;
 }

@@ -4,7 +4,7 @@
 /** @import { Surface } from "../map/surface.js" */
 
 import { COLOURS, classLayer, hatched, rampLayer } from "../map/layer.js";
-import { formatExact, formatNumber, formatShare, formatSpread } from "../ui/format.js";
+import { formatExact, formatNumber, formatRange, formatShare, formatSpread } from "../ui/format.js";
 
 const { orange, rust, blue, slate, grey, mist } = COLOURS;
 
@@ -75,7 +75,13 @@ export function levelSetSurface(
     },
     describe: (cell) => [
       ["Class", classes[classOf(cell)].meaning],
-      ["Estimate", formatSpread(mean[cell], sd[cell])],
+      // On a log scale the doubt is lopsided, and a ± would reach below zero.
+      [
+        "Estimate",
+        isLog && lower && upper
+          ? `${formatNumber(mean[cell], 3)} (${formatRange([lower[cell], upper[cell]])})`
+          : formatSpread(mean[cell], sd[cell]),
+      ],
       ["In the target", formatShare(probability[cell])],
       ...(prior ? [/** @type {[string, string]} */ (["Prior", formatNumber(prior[cell])])] : []),
     ],

@@ -8,7 +8,7 @@ import { formatF1 } from "../level-set/summary.js";
 import { Feed } from "../ui/feed.js";
 import { changing } from "../ui/form.js";
 import { formatDay, formatNumber, formatShare } from "../ui/format.js";
-import { badge, placeholder, trouble } from "../ui/parts.js";
+import { badge, contained, placeholder, trouble } from "../ui/parts.js";
 import { html, redraw, repeat } from "../ui/screen.js";
 
 /** The list is read from stored summaries, so polling it causes no fit. */
@@ -67,7 +67,7 @@ const welcome = html`
     <img src="dashboard/icon.svg" alt="">
     <h2>Find where a measurement crosses a threshold</h2>
     <p class="muted">
-      Start from the map of a similar sample. Strandline says where to measure next, and when to stop.
+      Drop in the map of a similar sample. Strandline says where to measure next, and when to stop.
     </p>
     <a class="button primary" href="#/new">Start from a file</a>
   </section>`;
@@ -75,7 +75,7 @@ const welcome = html`
 /** @param {Campaign} campaign */
 function row(campaign) {
   const { id, observation_count, open_suggestions, budget, created_at } = campaign;
-  const used = budget === null ? "" : ` of ${budget}`;
+  const used = budget == null ? "" : ` of ${budget}`;
   return html`
     <li>
       <div>
@@ -86,7 +86,7 @@ function row(campaign) {
         <p>${observation_count}${used} measured${open_suggestions > 0 ? `, ${open_suggestions} open` : ""}</p>
         <p class="muted">since ${formatDay(created_at)}</p>
       </div>
-      <div>${progress(campaign)}</div>
+      <div>${contained(() => progress(campaign))}</div>
       <div>${advice(campaign)}</div>
     </li>`;
 }
@@ -96,7 +96,7 @@ function progress(campaign) {
   if (!campaign.summary) return "";
   if (campaign.kind === "calibration") {
     const best = campaign.summary.best_discrepancy;
-    return best === null
+    return best == null
       ? ""
       : html`<p>${formatNumber(best)}</p><p class="muted">best discrepancy</p>`;
   }
@@ -110,6 +110,6 @@ function progress(campaign) {
 function advice({ fit_error, summary, observation_count }) {
   if (fit_error) return badge("warning", "Fit failed");
   const words = stopWords(summary?.stop);
-  if (summary && words) return badge(stopTone(summary.stop), words.headline);
+  if (summary && words) return badge(stopTone(summary), words.headline);
   return badge("plain", observation_count === 0 ? "Ready" : "Keep measuring");
 }

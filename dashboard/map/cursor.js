@@ -2,7 +2,7 @@
 
 import { html, render } from "../ui/screen.js";
 
-/** How far from a cell the pointer may be. */
+/** How far from a scattered cell the pointer may be. */
 const REACH = 48;
 /** Cells that one key press moves with Shift held. */
 const LONG_STRIDE = 10;
@@ -16,6 +16,8 @@ const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], A
  * @typedef {object} Targets
  * @property {Spots} spots
  * @property {boolean} isLine Whether only the position across tells cells apart.
+ * @property {(left: number, top: number) => number | undefined} [cellAt] The cell whose tile is
+ *   there. Without tiles, the nearest spot is taken.
  * @property {(cell: number) => [label: string, text: string][]} describe
  * @property {(cell: number) => number} [rank] Of cells on one spot, the highest is chosen.
  */
@@ -57,10 +59,12 @@ class CellCursor extends HTMLElement {
 
   /** @param {PointerEvent} event */
   #point({ offsetX, offsetY }) {
-    const cell = this.#closest(offsetX, offsetY, (right, down) => {
+    const withinReach = (/** @type {number} */ right, /** @type {number} */ down) => {
       const squared = right ** 2 + down ** 2;
       return squared <= REACH ** 2 ? squared : Number.POSITIVE_INFINITY;
-    });
+    };
+    const { cellAt } = this.#targets;
+    const cell = cellAt ? cellAt(offsetX, offsetY) : this.#closest(offsetX, offsetY, withinReach);
     if (cell !== this.#cell) this.#show(cell);
   }
 

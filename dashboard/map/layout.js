@@ -3,14 +3,17 @@
 /** @import { Axis, Cells, Coordinate, Interval } from "../api/types.js" */
 /** @import { Dimension } from "../chart/scale.js" */
 
+import { formatCoordinate } from "../campaign/points.js";
 import { extentOf } from "../chart/scale.js";
 import { formatNumber } from "../ui/format.js";
-import { isCategoryAxis } from "./axis.js";
+import { isCategoryAxis, plateOf } from "./axis.js";
 
 /** Cells that fill this share of their lattice are a masked grid rather than scattered. */
 export const GRID_FILL = 0.2;
 /** With no more levels than this, each has a tick. */
 const FEW_LEVELS = 12;
+/** The columns of the largest plate, of 3456 wells. */
+const MOST_WELLS = 72;
 export const NO_CELL = -1;
 
 /**
@@ -27,6 +30,7 @@ export const NO_CELL = -1;
  * @typedef {object} Layout
  * @property {Spread[]} spreads Across, then up.
  * @property {Int32Array} [grid] The cell at each pair of levels, the second fastest.
+ * @property {boolean} isPlate Whether the grid is one of wells.
  * @property {boolean} isProjected Whether neighbours on the page may be far apart on another axis.
  */
 
@@ -37,9 +41,26 @@ export const NO_CELL = -1;
  * @returns {Layout}
  */
 export function layOut(cells, drawn, hasHiddenAxes) {
-  const spreads = drawn.map((axis) => spread(axis, cells.points[axis.name]));
-  const grid = spreads.length === 2 ? gridOf(spreads[0], spreads[1]) : undefined;
-  return { spreads, grid, isProjected: !grid && hasHiddenAxes };
+  const own = drawn.map((axis) => spread(axis, cells.points[axis.name]));
+  const hasWells =
+    Boolean(plateOf(drawn.toReversed())) && own.every(({ values }) => values.every(isWellNumber));
+  const spreads = hasWells ? own.map(withEmptyWells) : own;
+  const isGrid = spreads.length === 2 && (hasWells || fillsGrid(spreads[0], spreads[1]));
+  const grid = isGrid ? gridOf(spreads[0], spreads[1]) : undefined;
+  return { spreads, grid, isPlate: hasWells && Boolean(grid), isProjected: !grid && hasHiddenAxes };
+}
+
+/** @param {number} level */
+function isWellNumber(level) {
+  return Number.isInteger(level) && level >= 1 && level <= MOST_WELLS;
+}
+
+/**
+ * A plate starts at A1, and keeps the rows and columns that hold nothing.
+ * @param {Spread} spread
+ */
+function withEmptyWells(spread) {
+  return { ...spread, levels: d3.range(1, Math.max(d3.max(spread.values) ?? 0, 2) + 1) };
 }
 
 /**
@@ -77,10 +98,18 @@ function withShores(levels) {
  * @param {Spread} across
  * @param {Spread} up
  */
+function fillsGrid(across, up) {
+  const size = across.levels.length * up.levels.length;
+  return across.values.length >= GRID_FILL * size || (across.isCategory && up.isCategory);
+}
+
+/**
+ * Nothing if two cells fall on one tile.
+ * @param {Spread} across
+ * @param {Spread} up
+ */
 function gridOf(across, up) {
   const size = across.levels.length * up.levels.length;
-  if (across.values.length < GRID_FILL * size && !(across.isCategory && up.isCategory))
-    return undefined;
   const [columns, rows] = [across, up].map(
     ({ levels }) => new Map(levels.map((level, index) => [level, index])),
   );
@@ -111,12 +140,23 @@ export function borders({ axis, levels }) {
 }
 
 /**
+ * Finds the index of the level whose tile holds a value. The outer tiles go on for ever.
+ * @param {Spread} spread
+ * @returns {(value: number) => number}
+ */
+export function levelFinder(spread) {
+  const inner = borders(spread).slice(1, -1);
+  return (value) => d3.bisect(inner, value);
+}
+
+/**
  * The axis of a chart that shows a spread.
  * @param {Spread} spread
  * @param {boolean} isTiled Whether each cell is a tile, which needs room on both sides.
+ * @param {boolean} [isPlate] Whether each level has a tick, however many there are.
  * @returns {Dimension}
  */
-export function dimensionOf(spread, isTiled) {
+export function dimensionOf(spread, isTiled, isPlate) {
   const { axis, isCategory, levels } = spread;
   const isLog = axis.scale === "log";
   /** @type {Interval} */
@@ -130,9 +170,14 @@ export function dimensionOf(spread, isTiled) {
       label: (index) => String(axis.values?.[index]),
     };
   }
-  const hasStops = isTiled && levels.length <= FEW_LEVELS;
-  const stops = hasStops
-    ? { stops: levels, label: (/** @type {number} */ at) => formatNumber(at, 7) }
-    : {};
-  return { name: axis.name, extent, isLog, isWhole: axis.type === "integer", ...stops };
+  const hasStops = isPlate || (isTiled && levels.length <= FEW_LEVELS);
+  return {
+    name: axis.name,
+    extent,
+    isLog,
+    isWhole: axis.type === "integer" || Boolean(axis.letters),
+    stops: hasStops ? levels : undefined,
+    label: (at) =>
+      axis.letters ? formatCoordinate(at, axis) : formatNumber(at, hasStops ? 7 : 12),
+  };
 }

@@ -1,18 +1,20 @@
 /** @file The card that holds a campaign's map, with its choice of layer and section. */
 
-/** @import { Axis, Campaign } from "../api/types.js" */
+/** @import { Campaign } from "../api/types.js" */
 /** @import { LiveCampaign } from "../campaign/live.js" */
 /** @import { Guide, Section } from "./section.js" */
 /** @import { Scene, Surface } from "./surface.js" */
 
 import { isPassing } from "../api/request.js";
+import { formatPoint } from "../campaign/points.js";
 import { chart } from "../chart/responsive.js";
 import { Feed } from "../ui/feed.js";
 import { changing } from "../ui/form.js";
 import { card, placeholder, trouble } from "../ui/parts.js";
 import { html } from "../ui/screen.js";
-import { freeAxes } from "./axis.js";
+import { axesOf, freeAxes } from "./axis.js";
 import { layOut } from "./layout.js";
+import { pictureOf } from "./picture.js";
 import { drawPlane } from "./plane.js";
 import { drawProfile } from "./profile.js";
 import { sliceQuery } from "./section.js";
@@ -33,7 +35,7 @@ export class MapPanel {
   #live;
   #picker = new SectionPicker();
   /** @type {Feed<Scene>} */
-  #scene;
+  feed;
   #layer = "";
   /** @type {string[][]} Says which cells are shown. */
   query = [];
@@ -41,13 +43,14 @@ export class MapPanel {
   /** @param {LiveCampaign} live */
   constructor(live) {
     this.#live = live;
-
-    this.#scene = new Feed(live.signal);
+    this.feed = new Feed(live.signal);
   }
 
-  /** Whether what is shown is the last fit. */
-  get isCurrent() {
-    return this.#scene.isCurrent;
+  /** The map as it is on the screen, as a PNG. */
+  picture() {
+    const figure = document.querySelector("figure.map:has(canvas)");
+    if (!figure) throw new Error("No map is on the screen.");
+    return pictureOf(figure);
   }
 
   /**
@@ -62,12 +65,16 @@ export class MapPanel {
       axes.length > 2
         ? guide && this.#picker.section(axes, guide)
         : { drawn: axes, held: new Map() };
-    const scene = section && this.#sceneOn(section, axes, source);
-    const error = this.#live.error ? undefined : this.#scene.error;
+    const scene = section && this.#sceneOn(section, campaign, source);
+    const error = this.#live.error ? undefined : this.feed.error;
     const layers = Object.keys(scene?.surface.layers ?? {});
     const layer = layers.includes(this.#layer) ? this.#layer : layers[0];
-    // The last picture would pass for a slice that holds no cell.
-    const picture = error && !isPassing(error) ? "" : this.#picture(scene, layer);
+    const isOfSection =
+      JSON.stringify([scene?.query, scene?.section.drawn]) ===
+      JSON.stringify([this.query, section?.drawn]);
+    // The last picture would pass for the section that could not be had.
+    const isHidden = error && !(isPassing(error) && isOfSection);
+    const picture = isHidden ? "" : this.#figure(scene, layer, isOfSection);
     return card(
       title,
       html`${guide && this.#picker.view(axes, guide)}${source.tools}${trouble(error)}${picture}`,
@@ -77,28 +84,38 @@ export class MapPanel {
 
   /**
    * @param {Section} section
-   * @param {Axis[]} axes
+   * @param {Campaign} campaign
    * @param {Source} source
    */
-  #sceneOn(section, axes, source) {
+  #sceneOn(section, campaign, source) {
     const query = [...sliceQuery(section), ...(source.view ?? [])];
     this.query = query;
-    const causes = [this.#live.fittedRevision, source.settings, section.drawn, query];
-    return this.#scene.want(causes, async () => {
+    const causes = [this.#live.fit, source.settings, section.drawn, query];
+    return this.feed.want(causes, async () => {
       const surface = await source.load(query);
-      const hasHiddenAxes = section.drawn.length + section.held.size < axes.length;
-      return { surface, section, layout: layOut(surface.cells, section.drawn, hasHiddenAxes) };
+      const hasHiddenAxes = section.drawn.length + section.held.size < freeAxes(campaign).length;
+      return {
+        surface,
+        axes: axesOf(campaign),
+        section,
+        query,
+        layout: layOut(surface.cells, section.drawn, hasHiddenAxes),
+      };
     });
   }
 
   /**
    * @param {Scene | undefined} scene
    * @param {string} layer
+   * @param {boolean} isOfSection Whether it shows the section that is chosen now.
    */
-  #picture(scene, layer) {
+  #figure(scene, layer, isOfSection) {
     if (!scene) return placeholder("Drawing the map…");
     const draw = scene.section.drawn.length === 2 ? drawPlane : drawProfile;
+    const { observations, suggestions, failures } = this.#live;
+    const held = Object.fromEntries([...scene.section.held].map(([{ name }, at]) => [name, at]));
     const notes = [
+      scene.section.held.size > 0 ? `At ${formatPoint(held, scene.axes)}.` : "",
       scene.layout.isProjected
         ? "Seen along the axes set to “any”: of cells on one spot, the likeliest is shown."
         : "",
@@ -107,8 +124,10 @@ export class MapPanel {
         : "",
     ];
     return html`
-      ${chart(draw, scene, layer, this.#live.observations, this.#live.suggestions)}
-      <p class="muted">${notes.join(" ").trim()}</p>`;
+      <figure class="map ${isOfSection ? "" : "behind"}">
+        ${chart(draw, scene, layer, observations, suggestions, failures)}
+        <figcaption class="muted">${notes.join(" ").trim()}</figcaption>
+      </figure>`;
   }
 
   /**

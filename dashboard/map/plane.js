@@ -4,7 +4,7 @@
 /** @import { Frame } from "../chart/frame.js" */
 /** @import { Pair } from "../chart/marks.js" */
 /** @import { Dimension } from "../chart/scale.js" */
-/** @import { Spots } from "./cursor.js" */
+/** @import { Spots, Targets } from "./cursor.js" */
 /** @import { Scene } from "./surface.js" */
 
 import { framed, makeFrame } from "../chart/frame.js";
@@ -14,7 +14,7 @@ import { html, svg } from "../ui/screen.js";
 import { amongSpots, betweenTiles, throughGrid } from "./boundary.js";
 import { cursor } from "./cursor.js";
 import { borders, dimensionOf } from "./layout.js";
-import { gridTiles, paint, spotTiles } from "./raster.js";
+import { gridTiles, paint, spotTiles, tileAt } from "./raster.js";
 import { describeCell, siteEntries, sitesOn } from "./sites.js";
 
 const TALLEST = 520;
@@ -24,6 +24,8 @@ const LIKE_RANGES = 2.5;
 /** A grid with no more levels than this on an axis shows as blocks, and its boundary follows them. */
 const COARSE_LEVELS = 8;
 const MOST_SEAMS = 40;
+/** As a share of the distance between wells. */
+const WELL_RADIUS = 0.43;
 /** The radius of a scattered cell, as a share of the height, with and without a boundary among them. */
 const [LARGEST_PATCH, LARGEST_DOT] = [0.03, 0.015];
 
@@ -31,12 +33,14 @@ const [LARGEST_PATCH, LARGEST_DOT] = [0.03, 0.015];
  * @param {number} width
  * @param {Scene} scene
  * @param {string} layerName
- * @param {Observation[]} observations
- * @param {Suggestion[]} suggestions
+ * @param {[Observation[], Suggestion[], Suggestion[]]} all Readings, open suggestions and failures.
  */
-export function drawPlane(width, scene, layerName, observations, suggestions) {
+export function drawPlane(width, scene, layerName, ...all) {
   const { surface, layout } = scene;
-  const [across, up] = layout.spreads.map((spread) => dimensionOf(spread, Boolean(layout.grid)));
+  const [across, up] = layout.spreads.map((spread) =>
+    dimensionOf(spread, Boolean(layout.grid), layout.isPlate),
+  );
+  up.isReversed = Boolean(layout.spreads[1].axis.letters);
   const frame = makeFrame(across, up, {
     width,
     height: TALLEST,
@@ -46,29 +50,31 @@ export function drawPlane(width, scene, layerName, observations, suggestions) {
     x: layout.spreads[0].values.map((value) => frame.x.place(value)),
     y: layout.spreads[1].values.map((value) => frame.y.place(value)),
   };
-  const { tiles, seams, boundary } = arrange(scene, frame, spots);
+  const { tiles, painted = tiles, wells, seams, boundary } = arrange(scene, frame, spots);
   const layer = surface.layers[layerName]();
-  const readings = sitesOn(scene, observations, [across.extent, up.extent]);
-  const open = sitesOn(scene, suggestions, [across.extent, up.extent]);
-  const pairs = (/** @type {{ at: number[] }[]} */ sites) =>
-    sites.map(({ at }) => /** @type {Pair} */ (at));
+  const sites = sitesOn(scene, all, [across.extent, up.extent]);
+  const { readings, open, failed } = sites;
+  const pairs = (/** @type {{ at: number[] }[]} */ some) =>
+    some.map(({ at }) => /** @type {Pair} */ (at));
   const marks = svg`
-    <path class="seam" d=${seams ?? ""} />
+    <path class="seam" d=${seams ?? ""} /><path class="well" d=${wells ?? ""} />
     <path class="boundary halo" d=${boundary} /><path class="boundary" d=${boundary} />
     ${symbols(frame, pairs(readings.filter(({ suspect }) => !suspect)), "reading")}
     ${symbols(frame, pairs(readings.filter(({ suspect }) => suspect)), "suspect")}
-    ${symbols(frame, pairs(open), "open")}`;
-  const describe = (/** @type {number} */ cell) => describeCell(scene, frame, readings, cell);
+    ${symbols(frame, pairs(failed), "failed")}${symbols(frame, pairs(open), "open")}`;
+  const describe = (/** @type {number} */ cell) => describeCell(scene, sites, cell);
+  /** @type {Targets["cellAt"]} */
+  const cellAt = layout.grid && ((left, top) => tileAt(frame, tiles, left, top));
   return html`
     <div class="stage">
-      ${paint(frame, tiles, layer)}
+      ${paint(frame, painted, layer)}
       ${framed(frame, `${layerName} over ${across.name} and ${up.name}`, marks)}
-      ${cursor({ spots, isLine: false, describe, rank: surface.rank })}
+      ${cursor({ spots, isLine: false, cellAt, describe, rank: surface.rank })}
     </div>
     ${legend([
       layer.key,
       boundary ? lineEntry("boundary", surface.edgeName) : "",
-      siteEntries(observations, readings, open),
+      siteEntries(all[0], sites),
     ])}`;
 }
 
@@ -84,17 +90,35 @@ function aspectOf({ layout, surface }, across, up, width) {
     ({ axis, isCategory }) => !isCategory && axis.scale !== "log",
   );
   const ratio = (across.extent[1] - across.extent[0]) / (up.extent[1] - up.extent[0]);
+  if (layout.isPlate) return ratio;
   if (surface.mayBeSpatial && isLinear && Math.max(ratio, 1 / ratio) <= LIKE_RANGES) return ratio;
   return width < TALLEST ? 0.9 : USUAL_ASPECT;
 }
 
 /**
- * The cell under each pixel, and the paths of the boundary and of the seams between large tiles.
+ * The cell under each pixel, where less of it is painted, and the paths that lie over the cells.
  * @param {Scene} scene
  * @param {Frame} frame
  * @param {Spots} spots
+ * @returns {{ tiles: Int32Array, painted?: Int32Array, boundary: string, seams?: string, wells?: string }}
  */
-function arrange({ surface, layout: { spreads, grid, isProjected } }, frame, spots) {
+function arrange({ surface, layout: { spreads, grid, isPlate, isProjected } }, frame, spots) {
+  if (grid && isPlate) {
+    const radius = (WELL_RADIUS * frame.plot.width) / spreads[0].levels.length;
+    const arc = `a${radius},${radius} 0 1 0`;
+    const wells = d3.cross(
+      spreads[0].levels,
+      spreads[1].levels,
+      (across, up) =>
+        `M${frame.x.place(across) - radius},${frame.y.place(up)}${arc} ${2 * radius},0${arc} ${-2 * radius},0`,
+    );
+    return {
+      tiles: gridTiles(frame, spreads, grid),
+      painted: spotTiles(frame, spots, radius, surface.rank),
+      wells: wells.join(""),
+      boundary: betweenTiles(surface, frame, spreads, grid),
+    };
+  }
   if (grid) {
     const isBlocky = spreads.some(
       ({ isCategory, levels }) => isCategory || levels.length <= COARSE_LEVELS,

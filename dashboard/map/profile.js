@@ -3,7 +3,6 @@
 /** @import { Observation, Suggestion } from "../api/types.js" */
 /** @import { Frame } from "../chart/frame.js" */
 /** @import { Pair, Span } from "../chart/marks.js" */
-/** @import { Layer } from "./layer.js" */
 /** @import { Scene } from "./surface.js" */
 
 import { framed, gridLines, makeFrame, rule } from "../chart/frame.js";
@@ -13,7 +12,7 @@ import { extentOf } from "../chart/scale.js";
 import { html, svg } from "../ui/screen.js";
 import { cursor } from "./cursor.js";
 import { dimensionOf, NO_CELL } from "./layout.js";
-import { gridTiles, paint } from "./raster.js";
+import { gridTiles, paint, tileAt } from "./raster.js";
 import { describeCell, siteEntries, sitesOn } from "./sites.js";
 
 const STRIP_HEIGHT = 14;
@@ -24,15 +23,14 @@ const MOST_DRAWN = 2000;
  * @param {number} width
  * @param {Scene} scene
  * @param {string} layerName
- * @param {Observation[]} observations
- * @param {Suggestion[]} suggestions
+ * @param {[Observation[], Suggestion[], Suggestion[]]} all Readings, open suggestions and failures.
  */
-export function drawProfile(width, scene, layerName, observations, suggestions) {
+export function drawProfile(width, scene, layerName, ...all) {
   const { surface } = scene;
   const [spread] = scene.layout.spreads;
   const across = dimensionOf(spread, true);
-  const readings = sitesOn(scene, observations, [across.extent]);
-  const open = sitesOn(scene, suggestions, [across.extent]);
+  const sites = sitesOn(scene, all, [across.extent]);
+  const { readings, open, failed } = sites;
   const ordered = d3.sort(d3.range(spread.values.length), (cell) => spread.values[cell]);
   const cells = ordered.filter((_, index) => index % Math.ceil(ordered.length / MOST_DRAWN) === 0);
 
@@ -55,6 +53,12 @@ export function drawProfile(width, scene, layerName, observations, suggestions) 
     { width, height: Math.min(400, 0.75 * width) },
   );
 
+  const foot = { ...frame, plot: stripOf(frame) };
+  const footing = foot.plot.top + STRIP_HEIGHT / 2;
+  /** @type {(site: { at: number[] }) => Pair} */
+  const onStrip = ({ at }) => [at[0], frame.y.valueAt(footing)];
+  const tiles = stripTiles(foot, scene);
+  const cellAt = (/** @type {number} */ left) => tileAt(foot, tiles, left, footing);
   const marks = svg`
     ${gridLines(frame)}
     ${spread.isCategory ? whiskers(frame, spans) : band(frame, spans)}
@@ -63,11 +67,7 @@ export function drawProfile(width, scene, layerName, observations, suggestions) 
     ${spread.isCategory ? symbols(frame, estimates, "dot") : line(frame, estimates)}
     ${symbols(frame, readings.filter(({ suspect }) => !suspect).map(atValue), "reading")}
     ${symbols(frame, readings.filter(({ suspect }) => suspect).map(atValue), "suspect")}
-    ${symbols(
-      frame,
-      open.map(({ at }) => [at[0], frame.y.valueAt(stripOf(frame).top + STRIP_HEIGHT / 2)]),
-      "open",
-    )}`;
+    ${symbols(frame, failed.map(onStrip), "failed")}${symbols(frame, open.map(onStrip), "open")}`;
   const spots = {
     x: spread.values.map((value) => frame.x.place(value)),
     y: Float64Array.from(surface.values, (value) => frame.y.place(value)),
@@ -75,16 +75,16 @@ export function drawProfile(width, scene, layerName, observations, suggestions) 
   const layer = surface.layers[layerName]();
   return html`
     <div class="stage">
-      ${strip(frame, scene, layer)}
+      ${paint(foot, tiles, layer)}
       ${framed(frame, `${surface.name} along ${across.name}`, marks)}
-      ${cursor({ spots, isLine: true, describe: (cell) => describeCell(scene, frame, readings, cell) })}
+      ${cursor({ spots, isLine: true, cellAt, describe: (cell) => describeCell(scene, sites, cell) })}
     </div>
     ${legend([
       lineEntry("line", surface.name.toLowerCase()),
       surface.band ? areaEntry("band", "likely range") : "",
       surface.prior ? lineEntry("line prior", "prior") : "",
       lineEntry("rule", surface.isMeasured ? "threshold" : surface.edgeName),
-      siteEntries(observations, readings, open),
+      siteEntries(all[0], sites),
     ])}
     ${legend([layer.key])}`;
 }
@@ -95,15 +95,13 @@ function stripOf({ plot }) {
 }
 
 /**
- * The layer's colours along the foot of the plot, painted as a grid of one row.
- * @param {Frame} frame
+ * The cell under each pixel of the strip, which is a grid of one row.
+ * @param {Frame} foot
  * @param {Scene} scene
- * @param {Layer} layer
  */
-function strip(frame, { layout }, layer) {
+function stripTiles(foot, { layout }) {
   const [spread] = layout.spreads;
   const cellAt = new Map(Array.from(spread.values, (value, cell) => [value, cell]));
   const row = Int32Array.from(spread.levels, (level) => cellAt.get(level) ?? NO_CELL);
-  const narrow = { ...frame, plot: stripOf(frame) };
-  return paint(narrow, gridTiles(narrow, [spread, { ...spread, levels: [1] }], row), layer);
+  return gridTiles(foot, [spread, { ...spread, levels: [1] }], row);
 }

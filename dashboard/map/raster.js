@@ -5,7 +5,7 @@
 /** @import { Layout } from "./layout.js" */
 /** @import { Spots } from "./cursor.js" */
 
-import { borders, NO_CELL } from "./layout.js";
+import { levelFinder, NO_CELL } from "./layout.js";
 
 /** Canvas pixels to one of the page. */
 const DENSITY = 2;
@@ -19,10 +19,8 @@ const STRIPE_WIDTH = 4;
  * @param {Int32Array} grid
  */
 export function gridTiles({ x, y, plot }, [across, up], grid) {
-  const columnBorders = borders(across).map((border) => x.place(border) - plot.left);
-  const rowBorders = borders(up).map((border) => plot.top + plot.height - y.place(border));
-  const columns = levelsByPixel(columnBorders, plot.width);
-  const rows = levelsByPixel(rowBorders, plot.height).reverse();
+  const columns = levelsByPixel(across, x, plot.left, plot.width);
+  const rows = levelsByPixel(up, y, plot.top, plot.height);
   const tiles = new Int32Array(columns.length * rows.length);
   let pixel = 0;
   for (const row of rows) {
@@ -32,12 +30,30 @@ export function gridTiles({ x, y, plot }, [across, up], grid) {
 }
 
 /**
- * @param {number[]} borders In rising pixels.
+ * @param {Layout["spreads"][0]} spread
+ * @param {Frame["x"]} scale
+ * @param {number} start
  * @param {number} length
  */
-function levelsByPixel(borders, length) {
-  const levelAt = (/** @type {number} */ at) => d3.bisect(borders, at, 1, borders.length - 1) - 1;
-  return new Int32Array(DENSITY * length).map((_, pixel) => levelAt((pixel + 0.5) / DENSITY));
+function levelsByPixel(spread, { valueAt }, start, length) {
+  const levelOf = levelFinder(spread);
+  return new Int32Array(DENSITY * length).map((_, pixel) =>
+    levelOf(valueAt(start + (pixel + 0.5) / DENSITY)),
+  );
+}
+
+/**
+ * The cell that is painted at a position of the chart, if any.
+ * @param {Frame} frame
+ * @param {Int32Array} tiles
+ * @param {number} left
+ * @param {number} top
+ */
+export function tileAt({ plot }, tiles, left, top) {
+  const [column, row] = [left - plot.left, top - plot.top].map((at) => Math.floor(DENSITY * at));
+  const width = DENSITY * plot.width;
+  const cell = column >= 0 && column < width ? tiles[row * width + column] : undefined;
+  return cell === NO_CELL ? undefined : cell;
 }
 
 /**

@@ -3,8 +3,8 @@
 /** @import { Axis, Coordinate } from "../api/types.js" */
 /** @import { Guide, Section } from "./section.js" */
 
+import { formatCoordinate } from "../campaign/points.js";
 import { picker } from "../ui/form.js";
-import { formatExact } from "../ui/format.js";
 import { html, repeat } from "../ui/screen.js";
 
 /** The choice that holds an axis nowhere. */
@@ -52,20 +52,21 @@ export class SectionPicker {
     const slicePickers = repeat(
       axes.filter((axis) => !drawn.includes(axis)),
       ({ name }) => name,
-      (axis) => this.#slicePicker(axis.name, guide.stops(axis), held.get(axis)),
+      (axis) => this.#slicePicker(axis, guide.stops(axis), held.get(axis)),
     );
     return html`<div class="pickers">${axisPickers}${slicePickers}</div>`;
   }
 
   /**
-   * @param {string} name
+   * @param {Axis} axis
    * @param {Coordinate[]} offered
    * @param {Coordinate | undefined} at
    */
-  #slicePicker(name, offered, at) {
+  #slicePicker(axis, offered, at) {
+    const { name } = axis;
     const stops = at === undefined || offered.includes(at) ? offered : d3.sort([...offered, at]);
     /** @type {[string, string][]} */
-    const options = stops.map((stop, index) => [String(index), formatExact(stop)]);
+    const options = stops.map((stop, index) => [String(index), formatCoordinate(stop, axis)]);
     return picker(`At ${name}`, [[ANY, ANY], ...options], {
       chosen: at === undefined ? ANY : String(stops.indexOf(at)),
       onChoose: (index) => this.#held.set(name, index === ANY ? undefined : stops[Number(index)]),

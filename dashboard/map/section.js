@@ -29,10 +29,14 @@ export function liesOn({ held }, point) {
   return [...held].every(([axis, at]) => {
     const own = point[axis.name];
     if (typeof own === "string" || typeof at === "string") return own === at;
-    if (axis.values) return d3.least(axis.values, (level) => Math.abs(Number(level) - own)) === at;
-    if (!isContinuous(axis)) return Math.abs(own - at) <= (axis.step ?? 1) / 2;
+    // On an axis whose ends meet, the same place comes round once in each period.
+    const beside = (/** @type {number} */ level) =>
+      axis.period ? own - axis.period * Math.round((own - level) / axis.period) : own;
+    if (axis.values)
+      return d3.least(axis.values.map(Number), (level) => Math.abs(level - beside(level))) === at;
+    if (!isContinuous(axis)) return Math.abs(beside(at) - at) <= (axis.step ?? 1) / 2;
     const unit = unitScale(axis);
-    return Math.abs(unit(own) - unit(at)) <= SLICE_REACH;
+    return Math.abs(unit(beside(at)) - unit(at)) <= SLICE_REACH;
   });
 }
 

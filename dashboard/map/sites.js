@@ -1,25 +1,43 @@
-/** @file The readings and open suggestions that lie on a scene. */
+/** @file The readings, open suggestions and failures that lie on a scene. */
 
 /** @import { Observation, Point, Suggestion } from "../api/types.js" */
-/** @import { Frame } from "../chart/frame.js" */
 /** @import { Scene } from "./surface.js" */
 
+import { formatPoint, pointParts } from "../campaign/points.js";
 import { symbolEntry } from "../chart/legend.js";
-import { formatExact, formatNumber } from "../ui/format.js";
+import { formatExact } from "../ui/format.js";
+import { levelFinder } from "./layout.js";
 import { liesOn } from "./section.js";
 
-/** A reading this many pixels from a cell is listed with the cell's values. */
-const READING_REACH = 5;
+/** Coordinates that differ by less than this share of their size are the same. */
+const ROUNDING = 1e-9;
+const CELL_DIGITS = 8;
 const MOST_LISTED = 3;
+
+/** @typedef {{ readings: Observation[], open: Suggestion[], failed: Suggestion[] }} Sites */
+
+/**
+ * The sites of each kind that are in view.
+ * @param {Scene} scene
+ * @param {[Observation[], Suggestion[], Suggestion[]]} sites Readings, open suggestions and failures.
+ * @param {[low: number, high: number][]} extents Of the axes that are drawn.
+ */
+export function sitesOn(scene, [observations, open, failed], extents) {
+  return {
+    readings: inView(scene, observations, extents),
+    open: inView(scene, open, extents),
+    failed: inView(scene, failed, extents),
+  };
+}
 
 /**
  * @template {Observation | Suggestion} Site
  * @param {Scene} scene
  * @param {Site[]} sites
- * @param {[low: number, high: number][]} extents Of the axes that are drawn.
+ * @param {[low: number, high: number][]} extents
  * @returns {(Site & { at: number[] })[]} Those in view, with their position on each drawn axis.
  */
-export function sitesOn({ section, layout }, sites, extents) {
+function inView({ section, layout }, sites, extents) {
   const locate = (/** @type {Point} */ point) =>
     layout.spreads.map(({ axis, toNumber }) => toNumber(point[axis.name]));
   return sites
@@ -33,43 +51,60 @@ export function sitesOn({ section, layout }, sites, extents) {
 /**
  * The legend's entries for the sites in view.
  * @param {Observation[]} all
- * @param {Observation[]} shown
- * @param {Suggestion[]} open
+ * @param {Sites} sites
  */
-export function siteEntries(all, shown, open) {
+export function siteEntries(all, { readings: shown, open, failed }) {
   const count = all.filter(({ retracted }) => !retracted).length;
   const share = shown.length < count ? ` (${shown.length} of ${count} lie in this view)` : "";
   return [
     count > 0 ? symbolEntry("reading", `measured${share}`) : "",
     shown.some(({ suspect }) => suspect) ? symbolEntry("suspect", "suspect") : "",
     open.length > 0 ? symbolEntry("open", "to measure") : "",
+    failed.length > 0 ? symbolEntry("failed", "failed") : "",
   ];
 }
 
 /**
- * A cell's coordinates and figures, and what was measured there.
+ * A cell's coordinates and figures, and what was measured there. A reading from elsewhere on its
+ * tile is given with its own point.
  * @param {Scene} scene
- * @param {Frame} frame
- * @param {(Observation & { at: number[] })[]} readings
+ * @param {ReturnType<typeof sitesOn>} sites
  * @param {number} cell
  * @returns {[label: string, text: string][]}
  */
-export function describeCell({ surface, layout }, { x, y }, readings, cell) {
-  const scales = [x, y];
-  const isHere = (/** @type {number} */ value, /** @type {number} */ index) =>
-    Math.abs(
-      scales[index].place(value) - scales[index].place(layout.spreads[index].values[cell]),
-    ) <= READING_REACH;
-  const here = readings.filter(({ at }) => at.every(isHere)).slice(-MOST_LISTED);
-  /** @type {[string, string][]} */
-  const coordinates = Object.entries(surface.cells.points).map(([axis, column]) => {
-    const at = column[cell];
-    return [axis, typeof at === "string" ? at : formatNumber(at, 7)];
-  });
-  /** @type {[string, string][]} */
-  const measured = here.map(({ value, suspect }) => [
-    suspect ? "Suspect reading" : "Measured",
-    formatExact(value),
+export function describeCell({ surface, layout, axes }, { readings, failed }, cell) {
+  const own = Object.entries(surface.cells.points).map(
+    ([name, column]) => /** @type {const} */ ([name, column[cell]]),
+  );
+  const isHere = (/** @type {{ point: Point }} */ { point }) =>
+    own.every(
+      ([name, at]) =>
+        at === point[name] ||
+        (typeof at === "number" && Math.abs(at - Number(point[name])) <= ROUNDING * Math.abs(at)),
+    );
+  const hasTiles = Boolean(layout.grid) || layout.spreads.length === 1;
+  const finders = hasTiles ? layout.spreads.map(levelFinder) : [];
+  const isOnTile = (/** @type {{ at: number[] }} */ { at }) =>
+    hasTiles &&
+    finders.every(
+      (levelOf, index) => levelOf(at[index]) === levelOf(layout.spreads[index].values[cell]),
+    );
+  const rounded = own.map(([name, at]) => [
+    name,
+    typeof at === "string" ? at : Number(at.toPrecision(CELL_DIGITS)),
   ]);
-  return [...coordinates, ...surface.describe(cell), ...measured];
+  /** @type {[string, string][]} */
+  const measured = readings
+    .filter((reading) => isHere(reading) || isOnTile(reading))
+    .slice(-MOST_LISTED)
+    .map((reading) => {
+      const { value, suspect, point } = reading;
+      if (isHere(reading)) return [suspect ? "Suspect reading" : "Measured", formatExact(value)];
+      return [
+        suspect ? "Suspect nearby" : "Nearby",
+        `${formatExact(value)} at ${formatPoint(point, axes)}`,
+      ];
+    });
+  if (failed.some(isHere)) measured.push(["Failed", "no reading"]);
+  return [...pointParts(Object.fromEntries(rounded), axes), ...surface.describe(cell), ...measured];
 }

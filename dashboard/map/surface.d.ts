@@ -1,4 +1,4 @@
-import type { Cells } from "../api/types.js";
+import type { Axis, Cells } from "../api/types.js";
 import type { Layer } from "./layer.js";
 import type { Layout } from "./layout.js";
 import type { Section } from "./section.js";
@@ -21,7 +21,7 @@ export interface Surface {
   edgeName: string;
   /** What the values may well be. */
   band?: (cell: number) => [low: number, high: number];
-  prior?: number[];
+  prior?: number[] | null;
   /** The colourings by name, the classes first. */
   layers: Record<string, () => Layer>;
   /** A cell's figures, in words. */
@@ -31,6 +31,10 @@ export interface Surface {
 /** A surface on one section of its domain, ready to draw. */
 export interface Scene {
   surface: Surface;
+  /** All of the domain's. */
+  axes: Axis[];
   section: Section;
+  /** What was asked of the server for this section. */
+  query: string[][];
   layout: Layout;
 }

@@ -1,5 +1,7 @@
 /** @file Reads a number as people type it. A number field would drop a comma without a word. */
 
+import { formatCount } from "./format.js";
+
 const DECIMAL = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
 /** A comma here may as well separate thousands. */
 const AMBIGUOUS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
@@ -25,13 +27,27 @@ export function parseDecimal(typed) {
 }
 
 /**
- * @param {string} typed Numbers apart by spaces or semicolons, or as Python and JSON print a list.
- * @throws {Error} If one of them is no number.
+ * @param {string} typed Numbers apart by spaces or semicolons, or as programs print a list.
+ * @param {number} count How many there must be.
+ * @throws {Error} If one of them is no number, or they could be parted in another way.
  */
-export function parseDecimals(typed) {
-  const list = /^\s*\[(.*)\]\s*$/s.exec(typed)?.[1].replaceAll(",", " ") ?? typed;
-  return list
-    .trim()
-    .split(/,?\s+|;\s*/)
-    .map(parseDecimal);
+export function parseDecimals(typed, count) {
+  const list = /^\s*\[(.*)\]\s*$/s.exec(typed)?.[1].trim();
+  const parts = list === undefined ? typed.trim().split(/\s*;\s*|,?\s+/) : partList(list);
+  const numbers = parts.map(parseDecimal);
+  if (numbers.length === count) return numbers;
+  throw new Error(`This takes ${formatCount(count, "value")}, and has ${numbers.length}.`);
+}
+
+/**
+ * A program parts all of a list in one way, and prints no decimal comma.
+ * @param {string} list What stands between the brackets.
+ */
+function partList(list) {
+  const ways = [/,\s+/, /,/, /;\s*/, /\s+/].map((separator) => list.split(separator));
+  const parts = ways.find((way) => way.every((part) => !/[\s,;]/.test(part)));
+  if (parts) return parts;
+  throw new Error(
+    "These commas could be decimal or part the values. Type the list like 1.9 1.4 or 1,9; 1,4, with no brackets.",
+  );
 }

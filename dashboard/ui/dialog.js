@@ -19,11 +19,19 @@ import { html, render } from "./screen.js";
 export function openDialog({ title, content, confirm, action, isRequired }) {
   const element = document.createElement("dialog");
   element.ariaLabel = title;
+  // Closing it while its form is on the way would hide a failure.
+  let isSending = false;
+  element.addEventListener("cancel", (event) => isSending && event.preventDefault());
   const submit = submitting(async (form) => {
-    await action(form);
+    isSending = true;
+    try {
+      await action(form);
+    } finally {
+      isSending = false;
+    }
     element.close();
   });
-  const cancel = html`<button type="button" @click=${() => element.close()}>Cancel</button>`;
+  const cancel = html`<button type="button" @click=${() => isSending || element.close()}>Cancel</button>`;
   const form = html`
     <form class="stack" @submit=${submit}>
       <h2>${title}</h2>

@@ -93,18 +93,28 @@ export function textIn(form, name) {
 }
 
 /**
- * The number in a field. If there is none, the field takes the focus.
+ * What a field's text means. If it is refused, the field takes the focus.
+ * @template Value
  * @param {HTMLFormElement} form
  * @param {string} name
+ * @param {(typed: string) => Value} parse
  */
-export function numberIn(form, name) {
+export function parsedIn(form, name, parse) {
   try {
-    return parseDecimal(textIn(form, name));
+    return parse(textIn(form, name));
   } catch (error) {
     const input = form.elements.namedItem(name);
     if (input instanceof HTMLInputElement) input.focus();
     throw error;
   }
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} name
+ */
+export function numberIn(form, name) {
+  return parsedIn(form, name, parseDecimal);
 }
 
 /**

@@ -1,6 +1,6 @@
-/** @file Writes numbers, points and times for people. */
+/** @file Writes numbers and times for people. */
 
-/** @import { Coordinate, Point } from "../api/types.js" */
+/** @import { Coordinate } from "../api/types.js" */
 
 /**
  * A number to some significant digits, with its whole part kept. Digits are never grouped, since
@@ -9,6 +9,8 @@
  * @param {number} digits
  */
 export function formatNumber(value, digits = 4) {
+  // JSON has null for a figure that overflowed.
+  if (!Number.isFinite(value)) return "–";
   const size = Math.abs(value);
   const isExtreme = size !== 0 && (size < 1e-4 || size >= 1e9);
   const whole = isExtreme ? 0 : Math.trunc(size).toString().length;
@@ -22,6 +24,7 @@ export function formatNumber(value, digits = 4) {
  * @param {number} sd
  */
 export function roundEstimate(value, sd) {
+  if (!Number.isFinite(value)) return value;
   const digits = Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(sd)) + 2;
   return Number(value.toPrecision(Number.isFinite(digits) ? Math.min(Math.max(digits, 1), 15) : 6));
 }
@@ -50,10 +53,18 @@ export function formatExact(value) {
   return typeof value === "string" ? value : formatNumber(value, 10);
 }
 
-/** @param {Point} point */
-export function formatPoint(point) {
-  const parts = Object.entries(point).map(([axis, at]) => `${axis}\u00a0=\u00a0${formatExact(at)}`);
-  return parts.join(", ");
+/**
+ * An interval, with enough digits to tell its ends apart.
+ * @param {number[]} ends
+ */
+export function roundRange(ends) {
+  const width = Math.abs(ends[1] - ends[0]);
+  return ends.map((end) => roundEstimate(end, Math.min(width, Math.abs(end))));
+}
+
+/** @param {number[]} ends */
+export function formatRange(ends) {
+  return roundRange(ends).map(formatExact).join(" to ");
 }
 
 /**
@@ -81,9 +92,17 @@ export function formatDay(time) {
   return new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
 }
 
-/** @param {string | number} time */
+/** A time that names its zone. Any other would have to be guessed at. */
+const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
+
+/**
+ * An instant in the reader's own zone, and any other text as it was told.
+ * @param {string | number} time
+ */
 export function formatTime(time) {
-  return TIMES.format(new Date(time));
+  const instant =
+    typeof time === "number" || INSTANT.test(time) ? new Date(time).getTime() : Number.NaN;
+  return Number.isNaN(instant) ? String(time) : TIMES.format(instant);
 }
 
 /**

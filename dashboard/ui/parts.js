@@ -2,9 +2,13 @@
 
 import { isPassing } from "../api/request.js";
 import { formatTime, sentence } from "./format.js";
-import { html } from "./screen.js";
+import { html, repeat } from "./screen.js";
 
 /** @typedef {"plain" | "good" | "warning"} Tone */
+/**
+ * @template Item
+ * @typedef {{ heading: string, cell: (item: Item) => unknown, style?: string }} Column
+ */
 
 /**
  * @param {string} title
@@ -77,6 +81,46 @@ export function table(label, headings, rows) {
       </table>
     </div>`;
 }
+
+/**
+ * A table whose rows become blocks on a phone, with each heading beside its cell.
+ * @template Item
+ * @param {string} label
+ * @param {Column<Item>[]} columns
+ * @param {Item[]} items
+ * @param {{ key?: (item: Item) => unknown, style?: (item: Item) => string }} [rows]
+ */
+export function records(label, columns, items, { key = (item) => item, style } = {}) {
+  const row = (/** @type {Item} */ item) => html`
+    <tr class=${style?.(item) ?? ""}>
+      ${columns.map(({ heading, cell, style = "" }) => html`<td class=${style} data-heading=${heading}>${cell(item)}</td>`)}
+    </tr>`;
+  const headings = columns.map(({ heading, style }) =>
+    style === "tools" ? html`<span class="unseen">${heading}</span>` : heading,
+  );
+  return html`<div class="records">${table(label, headings, repeat(items, key, row))}</div>`;
+}
+
+/**
+ * Draws one part of a page. If its data defeats it, the other parts still work.
+ * @template Part
+ * @param {() => Part} draw
+ */
+export function contained(draw) {
+  try {
+    return draw();
+  } catch (error) {
+    reportError(error);
+    return undefined;
+  }
+}
+
+/** Stands in for a part that could not be drawn. */
+export const undrawn = notice(
+  "warning",
+  "This part cannot be shown",
+  "The data is stored, and can be downloaded.",
+);
 
 /** @param {string} text */
 export function placeholder(text) {

@@ -29,11 +29,16 @@ export function redraw() {
   isScheduled = true;
   requestAnimationFrame(() => {
     isScheduled = false;
-    const focused = document.activeElement;
-    render(view(), document.body);
-    // A row that moves within its list loses the focus.
-    if (focused instanceof HTMLElement && document.activeElement === document.body) {
-      focused.focus({ preventScroll: true });
-    }
+    drawNow();
   });
+}
+
+/** Brings the screen up to date at once. */
+export function drawNow() {
+  const focused = document.activeElement;
+  render(view(), document.body);
+  // A row that moves within its list loses the focus.
+  if (focused instanceof HTMLElement && document.activeElement === document.body) {
+    focused.focus({ preventScroll: true });
+  }
 }

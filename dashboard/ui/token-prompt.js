@@ -2,7 +2,7 @@
 
 import { openDialog } from "./dialog.js";
 import { textIn } from "./form.js";
-import { html } from "./screen.js";
+import { html, redraw } from "./screen.js";
 
 /**
  * @param {boolean} wasRefused Whether the server has just turned one down.
@@ -25,8 +25,10 @@ export async function promptForToken(wasRefused) {
     if (!/^[ -~]+$/.test(typed)) throw new Error("A token has only ASCII characters.");
     token = typed;
   };
+  redraw();
   while (!token) {
     await openDialog({ title: "Sign in", content, confirm: "Continue", action, isRequired: true });
   }
+  redraw();
   return token;
 }

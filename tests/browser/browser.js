@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { after, test } from "node:test";
 import { chromium } from "playwright-core";
+import { Relay } from "./relay.js";
 import { Server } from "./server.js";
 
 /** Long enough for an unoptimised server on a busy machine. */
@@ -14,22 +15,21 @@ const browser = await chromium.launch({ executablePath: executablePath.trim() })
 after(() => browser.close());
 
 /**
- * A test with a server and a tab of its own. Chromium logs each refused request as an error, so
- * `expectedErrors` matches those that the test provokes.
+ * A test with a tab, a server and a relay of its own. Chromium logs each refused request as an
+ * error, so `expectedErrors` matches those that the test provokes.
  */
 export function browserTest(name, run, { token, expectedErrors, viewport } = {}) {
   test(name, async (context) => {
     const server = await Server.start(token);
+    const relay = await Relay.before(server);
     const page = await browser.newPage({ viewport: viewport ?? { width: 1280, height: 900 } });
-    context.after(() => page.close().finally(() => server.remove()));
+    context.after(() => page.close().finally(() => Promise.all([relay.close(), server.remove()])));
     page.setDefaultTimeout(PATIENCE_MS);
     const errors = [];
-    page.on("pageerror", (error) => errors.push(error.stack));
-    page.on("console", (message) => {
-      if (message.type() === "error" && !expectedErrors?.test(message.text()))
-        errors.push(message.text());
-    });
-    await run(page, server).finally(() => assert.deepEqual(errors, []));
+    const note = (text) => expectedErrors?.test(text) || errors.push(text);
+    page.on("pageerror", (error) => note(error.stack));
+    page.on("console", (message) => message.type() === "error" && note(message.text()));
+    await run(page, server, relay).finally(() => assert.deepEqual(errors, []));
   });
 }
 
@@ -54,6 +54,14 @@ export function mapColour(page, [across, up], colour) {
     return pixel && colour.every((channel, index) => channel === pixel[index]);
   };
   return page.waitForFunction(hasColour, [across, up, colour], { polling: 100 });
+}
+
+/** Points at shares of the map's width, and of its height from the foot, and gives the readout. */
+export async function hover(page, [across, up]) {
+  await page.getByRole("application").scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await page.locator("canvas").boundingBox();
+  await page.mouse.move(x + across * width, y + (1 - up) * height);
+  return readout(page);
 }
 
 /** What the map's cursor says, by label. */

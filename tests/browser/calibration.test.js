@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { browserTest, mapColour, open } from "./browser.js";
+import { browserTest, connection, mapColour, open } from "./browser.js";
 import { REST, TARGET } from "./campaigns.js";
 
 const TIMES = [-2, -1, 0, 1, 2];
 const simulate = ({ slope, level }) => TIMES.map((time) => slope * time + level);
 
 /** A straight line, fitted to experiments that were each made with their own parameters. */
-async function fitLine(server, truths) {
+async function fitLine(server, truths, run = simulate) {
   const names = Object.keys(truths);
   const campaign = await server.create({
     kind: "calibration",
@@ -17,7 +17,7 @@ async function fitLine(server, truths) {
   for (const count of [8, 6]) {
     const runs = (await campaign.ask(count)).map(({ id, point }) => ({
       suggestion: id,
-      outputs: Object.fromEntries(names.map((name) => [name, simulate(point)])),
+      outputs: Object.fromEntries(names.map((name) => [name, run(point)])),
     }));
     await campaign.tell(...runs);
   }
@@ -49,7 +49,7 @@ browserTest(
     await page.getByLabel("Show the whole domain").check();
     await mapColour(page, [0.5, 0.5], REST);
 
-    await page.getByPlaceholder("Outputs for bench").fill(simulate(next.point).join(", "));
+    await page.getByLabel("Outputs for bench").fill(simulate(next.point).join(", "));
     await page.keyboard.press("Enter");
     await page.getByText("Saved the outputs").waitFor();
     assert.deepEqual(
@@ -73,5 +73,104 @@ browserTest(
     await page.getByRole("row", { name: /^slope −/ }).waitFor();
     const [mean] = await estimateOf(page, "slope");
     assert(Math.abs(mean + 1) < 0.05, `the slope is ${mean}`);
+  },
+);
+
+const SMALL = {
+  kind: "calibration",
+  domain: { axes: [{ name: "rate", min: 0, max: 1 }] },
+  experiments: [{ name: "decay", observed: [2, 1.5, 1, 0.5], sd: 0.1 }],
+  seed: 1,
+};
+
+browserTest(
+  "a run is told by its outputs or by one number, whatever the last one was",
+  async (page, server) => {
+    const campaign = await server.create(SMALL);
+    await campaign.tell({ point: { rate: 0.5 }, value: 3 });
+    await campaign.ask(2);
+    await open(page, campaign);
+    const outputs = page.getByLabel("Outputs for decay").first();
+    for (const [typed, cause] of [
+      ["[1,9 1,4]", "These commas could be decimal"],
+      ["1,9 1,4", "This takes 4 values, and has 2"],
+    ]) {
+      await outputs.fill(typed);
+      await outputs.press("Enter");
+      await page.getByText(cause).waitFor();
+    }
+    assert(await page.getByText("Outputs for decay (4 values)").first().isVisible());
+
+    await outputs.fill("1,9 1,4 1 0,5");
+    await outputs.press("Enter");
+    await page.getByText("Saved the outputs").waitFor();
+    await page.getByLabel("Tell a run by").selectOption("value");
+    await page.getByLabel("Discrepancy at").fill("7");
+    await page.keyboard.press("Enter");
+    await page.getByText("Saved 7").waitFor();
+
+    const { items } = await campaign.get("/observations");
+    assert.deepEqual(
+      [items.length, items[1].outputs.decay, items[2].value],
+      [3, [1.9, 1.4, 1, 0.5], 7],
+    );
+  },
+);
+
+browserTest("a budget that ends a calibration early is no good news", async (page, server) => {
+  const campaign = await server.create({ ...SMALL, budget: 1 });
+  await campaign.tell({ point: { rate: 0.5 }, outputs: { decay: [9, 9, 9, 9] } });
+  await open(page, campaign);
+  await page
+    .getByRole("alert")
+    .getByText(/Budget used.*The answer is not final/)
+    .waitFor();
+
+  await page.getByRole("link", { name: "Campaigns" }).click();
+  await page.locator(".badge.warning").getByText("Budget used").waitFor();
+});
+
+browserTest(
+  "an experiment alone has its own warnings, and never another's figures",
+  async (page, server, relay) => {
+    // Together they ask for a slope of 2, and the first alone for one beyond the bound of 5.
+    await open(
+      page,
+      relay.to(
+        await fitLine(server, { hot: { slope: 6, level: 1 }, cold: { slope: -2, level: 1 } }),
+      ),
+    );
+    const parameters = page.getByRole("region", { name: "Parameters" });
+    await page.getByLabel("Given").selectOption("hot");
+    await parameters.getByText("presses on a bound").waitFor();
+
+    const mend = relay.fail(/experiment=cold/, 502);
+    await page.getByLabel("Given").selectOption("cold");
+    await connection(page, "Stale");
+    assert.equal(await parameters.getByRole("row").count(), 0);
+    mend();
+    await page.getByRole("row", { name: /^slope −/ }).waitFor();
+    await connection(page, "Live");
+  },
+  { expectedErrors: /502/ },
+);
+
+browserTest(
+  "each of several regions that fit is given, and not their mean",
+  async (page, server) => {
+    const campaign = await server.create({
+      ...SMALL,
+      domain: { axes: [{ name: "root", min: -3, max: 3 }] },
+      experiments: [{ name: "square", observed: [4], sd: 0.1 }],
+    });
+    const roots = Array.from({ length: 13 }, (_, index) => index / 2 - 3);
+    await campaign.tell(
+      ...roots.map((root) => ({ point: { root }, outputs: { square: [root ** 2] } })),
+    );
+    await open(page, campaign);
+
+    await page.getByRole("columnheader", { name: "Region 2" }).waitFor();
+    const headline = await page.locator(".figure").last().textContent();
+    assert.deepEqual(headline.replace("−", "-").split(" or ").map(Math.round).sort(), [-2, 2]);
   },
 );

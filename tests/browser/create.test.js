@@ -1,17 +1,11 @@
 import assert from "node:assert/strict";
 import { browserTest, connection } from "./browser.js";
+import { SLOPE } from "./campaigns.js";
+import { drop, save } from "./files.js";
 
-async function drop(page, name, text) {
-  const dataTransfer = await page.evaluateHandle(
-    ([name, text]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([text], name));
-      return transfer;
-    },
-    [name, text],
-  );
-  await page.getByText("Drop a file here").dispatchEvent("drop", { dataTransfer });
-}
+const WAFER = ["x;y;thickness", "0;0;1,5", "0;1;2,5", "1;0;3,5", "1;1;4,5"];
+
+const choose = (page, path) => page.locator(".drop-zone input").setInputFiles(path);
 
 async function finish(page, server) {
   await page.getByRole("button", { name: "Create campaign" }).click();
@@ -19,20 +13,23 @@ async function finish(page, server) {
   return server.campaign(page.url().split("/").at(-1)).get();
 }
 
-browserTest("a dropped file is previewed and becomes a campaign", async (page, server) => {
-  await page.goto(server.url);
-  await page.getByRole("link", { name: "Start from a file" }).click();
-  await drop(page, "wafer.csv", "x;y;thickness\n0;0;1,5\n0;1;2,5\n1;0;3,5\n1;1;4,5\n");
-  await page.getByText("thickness runs from 1.5 to 4.5, with a mean of 3, over x, y").waitFor();
+browserTest(
+  "a file dropped on the front page is previewed and becomes a campaign",
+  async (page, server) => {
+    await page.goto(server.url);
+    await page.getByRole("link", { name: "Start from a file" }).waitFor();
+    await drop(page, await save(server, "wafer.csv", WAFER));
+    await page.getByText("thickness runs from 1.5 to 4.5, with a mean of 3, over x, y").waitFor();
 
-  await page.getByLabel("Name").fill("Wafer 7");
-  await page.getByLabel("Find where the value is").selectOption("between");
-  await page.getByLabel("Lower limit").fill("2,25");
-  await page.getByLabel("Upper limit").fill("4");
-  const { name, side, threshold, cell_count } = await finish(page, server);
+    await page.getByLabel("Name").fill("Wafer 7");
+    await page.getByLabel("Find where the value is").selectOption("between");
+    await page.getByLabel("Lower limit").fill("2,25");
+    await page.getByLabel("Upper limit").fill("4");
+    const { name, side, threshold, cell_count } = await finish(page, server);
 
-  assert.deepEqual([name, side, threshold, cell_count], ["Wafer 7", "between", [2.25, 4], 4]);
-});
+    assert.deepEqual([name, side, threshold, cell_count], ["Wafer 7", "between", [2.25, 4], 4]);
+  },
+);
 
 browserTest(
   "an ambiguous file offers its choices, and then its columns",
@@ -57,12 +54,120 @@ browserTest(
 );
 
 browserTest(
-  "a file that cannot be read says why",
+  "a file that cannot be read says why, and is read again once it is mended",
   async (page, server) => {
     await page.goto(`${server.url}/#/new`);
-    await drop(page, "notes.txt", "nothing but words\n");
+    await drop(page, await save(server, "notes.txt", ["nothing but words"]));
     await page.getByRole("alert").getByText("The file was not read").waitFor();
     assert(await page.getByRole("button", { name: "Create campaign" }).isDisabled());
+
+    await choose(page, await save(server, "notes.txt", ["still words"]));
+    await page.getByRole("alert").getByText("The file was not read").waitFor();
+    await choose(page, await save(server, "notes.txt", WAFER));
+    await page.getByText("Read 4 values").waitFor();
   },
   { expectedErrors: /4(00|22)/ },
+);
+
+browserTest(
+  "creating again after a lost answer makes one campaign",
+  async (page, server, relay) => {
+    await page.goto(`${relay.url}/#/new`);
+    await choose(page, await save(server, "wafer.csv", WAFER));
+    await page.getByLabel("Threshold").fill("3");
+    relay.loseAnswer(/^POST .v1.campaigns$/);
+    await page.getByRole("button", { name: "Create campaign" }).click();
+    await page.getByText("The server cannot be reached").waitFor();
+    await finish(page, server);
+
+    assert.equal((await server.call("GET", "campaigns")).items.length, 1);
+  },
+  { expectedErrors: /net::ERR_/ },
+);
+
+browserTest(
+  "a dropped file that is saved after its preview is read again",
+  async (page, server) => {
+    await page.goto(`${server.url}/#/new`);
+    await drop(page, await save(server, "wafer.csv", WAFER));
+    await page.getByText("Read 4 values").waitFor();
+    await page.getByLabel("Threshold").fill("3");
+    await save(server, "wafer.csv", [...WAFER, "2;0;5,5", "2;1;6,5"]);
+    await page.getByRole("button", { name: "Create campaign" }).click();
+    await page.getByText("Read 6 values").waitFor();
+
+    assert.equal((await finish(page, server)).cell_count, 6);
+  },
+);
+
+browserTest(
+  "a chosen file that is saved after its preview is never used as it was",
+  async (page, server) => {
+    await page.goto(`${server.url}/#/new`);
+    await choose(page, await save(server, "wafer.csv", WAFER));
+    await page.getByText("Read 4 values").waitFor();
+    await page.getByLabel("Threshold").fill("3");
+    const path = await save(server, "wafer.csv", [...WAFER, "2;0;5,5", "2;1;6,5"]);
+    await page.getByRole("button", { name: "Create campaign" }).click();
+    await page.getByText("“wafer.csv” has changed").waitFor();
+    await choose(page, path);
+
+    const { cell_count, threshold } = await finish(page, server);
+    assert.deepEqual([cell_count, threshold], [6, 3]);
+  },
+);
+
+browserTest(
+  "a column that is headed by a number is the one that is read",
+  async (page, server) => {
+    await page.goto(`${server.url}/#/new`);
+    const rows = ["x,y,1,2,3", "0,0,10,20,30", "0,1,11,21,31", "1,0,12,22,32", "1,1,13,23,33"];
+    await choose(page, await save(server, "runs.csv", rows));
+    await page.getByRole("button", { name: "1: 10 to 13" }).click();
+    await page.getByText("1 runs from 10 to 13").waitFor();
+
+    for (const [label, range] of Object.entries({ 3: "30 to 33", 1: "10 to 13", 2: "20 to 23" })) {
+      await page.getByLabel("Column of values").selectOption({ label });
+      await page.getByText(new RegExp(`${label} runs from ${range}.* over x, y\\.`)).waitFor();
+    }
+  },
+  { expectedErrors: /422/ },
+);
+
+browserTest(
+  "a filler is shown in its row, and can be left out",
+  async (page, server) => {
+    await page.goto(`${server.url}/#/new`);
+    const rows = SLOPE.map(({ point, value }) => `${point.x},${point.y},${value}`);
+    await choose(page, await save(server, "wafer.csv", ["x,y,depth", ...rows.with(5, "3,3,-999")]));
+    assert.equal(await page.locator(".excerpt [aria-current=true]").textContent(), "3,3,-999");
+    assert.doesNotMatch(await page.locator("main").textContent(), /\w=/);
+    await page.getByRole("button", { name: "-999 means no value" }).click();
+
+    await page.getByText("depth runs from 0 to 101").waitFor();
+  },
+  { expectedErrors: /422/ },
+);
+
+browserTest(
+  "the question that a file of points raises is settled on the form",
+  async (page, server) => {
+    await page.goto(`${server.url}/#/new`);
+    await choose(page, await save(server, "wafer.csv", WAFER));
+    await page.getByLabel("Threshold").fill("3");
+    await page.getByText("More settings").click();
+    await page
+      .getByLabel("can be measured")
+      .setInputFiles(await save(server, "sites.csv", ["x\ty", "0\t0", "1,000\t1"]));
+    await page.getByRole("button", { name: "Create campaign" }).click();
+    await page.getByRole("button", { name: "follow a comma" }).click();
+    await connection(page, "Live");
+
+    const { domain } = await server.campaign(page.url().split("/").at(-1)).get();
+    assert.deepEqual(domain.candidates, [
+      { x: 0, y: 0 },
+      { x: 1, y: 1 },
+    ]);
+  },
+  { expectedErrors: /422/ },
 );

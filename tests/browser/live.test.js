@@ -21,8 +21,8 @@ browserTest(
   },
 );
 
-browserTest("an idle page asks for nothing, so it causes no fit", async (page, server) => {
-  const campaign = await measuredSquare(server);
+browserTest("an idle page asks for nothing, so it causes no fit", async (page, server, relay) => {
+  const campaign = relay.to(await measuredSquare(server));
   await campaign.get("/map");
   await page.clock.install();
   await open(page, campaign);
@@ -30,7 +30,12 @@ browserTest("an idle page asks for nothing, so it causes no fit", async (page, s
   await page.getByRole("table").waitFor();
 
   const requests = [];
-  page.on("request", (request) => requests.push(request.url()));
+  // The server's keep-alives do not follow this clock, so the page will try to connect again.
+  relay.hold(/events/);
+  page.on(
+    "request",
+    (request) => request.url().endsWith("/events") || requests.push(request.url()),
+  );
   await page.clock.runFor(30_000);
   await page.getByRole("radio", { name: "Mean" }).check();
   await page.getByRole("img", { name: "Mean over x and y" }).waitFor();
@@ -71,17 +76,76 @@ browserTest("the list gains campaigns, with their progress and advice", async (p
   await page.getByRole("heading", { name: "Square" }).waitFor();
 });
 
-browserTest("a failed fit is said to leave the map stale", async (page, server) => {
-  const campaign = await measuredSquare(server);
-  // A real fit cannot be made to fail from outside, so this one event is made up.
-  const status = { revision: 3, sequence: 3, fitted_revision: 2, fit_error: "out of memory" };
-  const body = `data: ${JSON.stringify(status)}\n\n`;
-  await page.route("**/events", (route) =>
-    route.fulfill({ contentType: "text/event-stream", body }),
-  );
+browserTest("a failed fit is said to leave the map stale", async (page, server, relay) => {
+  const campaign = relay.to(await measuredSquare(server));
+  await campaign.get("/map");
+  // A real fit cannot be made to fail from outside.
+  relay.edit(/events/, (status) => Object.assign(status, { fit_error: "out of memory" }));
   await page.goto(campaign.url);
 
   await connection(page, "Stale");
   await page.getByRole("alert").getByText("The last fit failed. Out of memory.").waitFor();
   await mapColour(page, [0.9, 0.5], TARGET);
 });
+
+browserTest(
+  "a server that stops in good order is not live, and is read afresh",
+  async (page, server, relay) => {
+    await open(page, relay.to(await measuredSquare(server)));
+    const resume = relay.hold(/events/);
+    relay.endStreams();
+    await connection(page, "Offline");
+
+    // As after a restore from a backup: other data, under the same revision.
+    relay.edit(/observations/, ({ items }) => Object.assign(items.at(-1), { value: 4321 }));
+    resume();
+    await page.getByRole("cell", { name: "4321" }).waitFor();
+    await connection(page, "Live");
+  },
+);
+
+browserTest("a server that hangs is not live", async (page, server, relay) => {
+  await page.clock.install();
+  await open(page, relay.to(await measuredSquare(server)));
+  relay.freezeStreams();
+  const resume = relay.hold(/v1/);
+  await page.clock.fastForward(21_000);
+  await connection(page, "Offline");
+
+  resume();
+  await connection(page, "Live");
+});
+
+browserTest(
+  "the page is not live while a part of it is late or has failed",
+  async (page, server, relay) => {
+    const campaign = relay.to(await measuredSquare(server));
+    await open(page, campaign);
+    const release = relay.hold(/observations\?/);
+    await campaign.change({ threshold: 12 });
+    await mapColour(page, [0.3, 0.5], TARGET);
+    await connection(page, "Updating");
+    release();
+    await connection(page, "Live");
+
+    const mend = relay.fail(/progress/, 502);
+    await campaign.change({ threshold: 55 });
+    await connection(page, "Stale");
+    mend();
+    await connection(page, "Live");
+  },
+  { expectedErrors: /502/ },
+);
+
+browserTest(
+  "a page whose token is revoked is not live",
+  async (page, server, relay) => {
+    await open(page, relay.to(await measuredSquare(server)));
+    relay.fail(/v1/, 401);
+    relay.endStreams();
+
+    await page.getByRole("dialog", { name: "Sign in" }).waitFor();
+    await page.getByText("Signed out").waitFor();
+  },
+  { expectedErrors: /401/ },
+);

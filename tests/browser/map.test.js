@@ -1,13 +1,7 @@
 import assert from "node:assert/strict";
-import { browserTest, mapColour, open, readout } from "./browser.js";
+import { readFile } from "node:fs/promises";
+import { browserTest, hover, mapColour, open, readout } from "./browser.js";
 import { measuredSquare, REST, SLOPE, SQUARE, TARGET } from "./campaigns.js";
-
-async function hover(page, [across, up]) {
-  await page.getByRole("application").scrollIntoViewIfNeeded();
-  const { x, y, width, height } = await page.locator("canvas").boundingBox();
-  await page.mouse.move(x + across * width, y + (1 - up) * height);
-  return readout(page);
-}
 
 browserTest(
   "a cell's values show under the pointer and follow the arrow keys",
@@ -135,4 +129,85 @@ browserTest(
     assert.equal(await width(), 360);
   },
   { viewport: { width: 360, height: 740 } },
+);
+
+browserTest("a reading is listed on its own cell alone", async (page, server) => {
+  const axes = ["x", "y"].map((name) => ({ name, min: 0, max: 149, step: 1 }));
+  const campaign = await server.create({ ...SQUARE, domain: { axes } });
+  await campaign.tell(
+    { point: { x: 70, y: 70 }, value: 12 },
+    { point: { x: 20.25, y: 20 }, value: 34 },
+  );
+  await open(page, campaign);
+  const at = (x, y) => hover(page, [(x + 0.5) / 150, (y + 0.5) / 150]);
+
+  assert.equal((await at(70, 70)).Measured, "12");
+  const beside = await at(71, 70);
+  assert.deepEqual([beside.x, beside.Measured, beside.Nearby], ["71", undefined, undefined]);
+  const around = await at(20, 20);
+  assert.equal(around.Measured, undefined);
+  assert.match(around.Nearby, /^34 at x.=.20\.25/);
+});
+
+browserTest("all of a large tile gives its readout", async (page, server) => {
+  const axes = ["x", "y"].map((name) => ({ name, values: [1, 2] }));
+  await open(page, await server.create({ ...SQUARE, domain: { axes } }));
+  const { x, y } = await hover(page, [0.52, 0.02]);
+  assert.deepEqual([x, y], ["2", "1"]);
+
+  await open(page, await server.create({ ...SQUARE, domain: { axes: axes.slice(0, 1) } }));
+  await page.getByRole("img", { name: "Estimate along x" }).waitFor();
+  assert.equal((await hover(page, [0.02, 0.5])).x, "1");
+});
+
+browserTest("a gap on a log axis is given from and to, within the axis", async (page, server) => {
+  const domain = { axes: [{ name: "dose", min: 0.01, max: 1e4, scale: "log" }] };
+  const campaign = await server.create({ ...SQUARE, domain });
+  await campaign.tell(...[0.01, 1e4].map((dose) => ({ point: { dose }, value: 1 })));
+  await open(page, campaign);
+
+  const advice = await page.getByText("widest gap").textContent();
+  const [from, to] = /dose from (\S+) to (\S+)\.\s*$/.exec(advice).slice(1).map(Number);
+  assert(from >= 0.01 && from < 0.02 && to > 5000 && to <= 1e4, advice);
+});
+
+browserTest(
+  "the picture that is saved has the layer and the axes on the screen",
+  async (page, server) => {
+    const domain = { axes: [...SQUARE.domain.axes, { name: "z", values: [0, 1] }] };
+    const points = [0, 1].flatMap((z) =>
+      SLOPE.map(({ point, value }) => ({ point: { ...point, z }, value })),
+    );
+    await open(page, await server.create({ ...SQUARE, domain, priors: [{ points }] }));
+    await page.getByLabel("Across").selectOption("y");
+    await page.getByRole("radio", { name: "Prior" }).check();
+    await page.getByRole("img", { name: "Prior over y and x" }).waitFor();
+    await page.getByRole("button", { name: "Download" }).click();
+    const saving = page.waitForEvent("download");
+    await page.getByRole("button", { name: "Picture of the map" }).click();
+    const bytes = [...(await readFile(await (await saving).path()))];
+
+    const [topLeft, bottomRight, darkInTitle] = await page.evaluate(async (bytes) => {
+      const picture = await createImageBitmap(new Blob([Uint8Array.from(bytes)]));
+      const context = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+      context.drawImage(picture, 0, 0);
+      const [figure, plot, title] = ["figure", "canvas", ".stage .title"].map((part) =>
+        document.querySelector(part).getBoundingClientRect(),
+      );
+      // The picture has a margin of 16, and two pixels for each of the page.
+      const pixels = (x, y, width = 1, height = 1) => [
+        ...context.getImageData(2 * (x - figure.x + 16), 2 * (y - figure.y + 16), width, height)
+          .data,
+      ];
+      return [
+        pixels(plot.left + 5, plot.top + 5),
+        pixels(plot.right - 5, plot.bottom - 5),
+        pixels(title.x, title.y, 2 * title.width, 2 * title.height).some((channel) => channel < 60),
+      ];
+    }, bytes);
+    // Viridis is yellow where x is high, which is now at the top, and purple where it is low.
+    assert(topLeft[0] > 230 && topLeft[2] < 60, `the top left is ${topLeft}`);
+    assert(bottomRight[0] < 80 && bottomRight[1] < 20, `the bottom right is ${bottomRight}`);
+    assert(darkInTitle, "the axis has no title");
+  },
 );

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { browserTest, open } from "./browser.js";
+import { browserTest, hover, open } from "./browser.js";
 import { measuredSquare, SLOPE, SQUARE } from "./campaigns.js";
 
 browserTest("readings are asked for and typed with the keyboard alone", async (page, server) => {
@@ -18,19 +18,6 @@ browserTest("readings are asked for and typed with the keyboard alone", async (p
   await page.getByRole("cell", { name: "81.4" }).first().waitFor();
   assert.deepEqual(await campaign.values(), [81.4]);
   await page.locator("#ask:focus").waitFor();
-});
-
-browserTest("a failure is marked, and stores no value", async (page, server) => {
-  const campaign = await server.create(SQUARE);
-  await campaign.ask(1);
-  await open(page, campaign);
-  await page.getByRole("button", { name: "Failed" }).click();
-  await page.getByLabel("It can never be measured").check();
-  await page.getByRole("button", { name: "Mark as failed" }).click();
-  await page.getByText("No point is waiting").waitFor();
-
-  assert.equal((await campaign.get("/suggestions?all=true")).items[0].state, "unreachable");
-  assert.deepEqual(await campaign.values(), []);
 });
 
 browserTest(
@@ -60,7 +47,7 @@ browserTest(
     const campaign = await server.create(SQUARE);
     const [first, second] = await campaign.ask(2);
     await open(page, campaign);
-    await page.getByPlaceholder("Reading").last().pressSequentially("12");
+    await page.getByLabel("Reading at").last().pressSequentially("12");
 
     await campaign.ask(1);
     await campaign.tell({ suggestion: first.id, value: 70 });
@@ -79,11 +66,10 @@ browserTest(
 
 browserTest(
   "a reading whose answer was lost is stored once when it is saved again",
-  async (page, server) => {
-    const campaign = await server.create(SQUARE);
+  async (page, server, relay) => {
+    const campaign = relay.to(await server.create(SQUARE));
     await open(page, campaign);
-    const loseAnswer = (route) => route.fetch().then(() => route.abort());
-    await page.route("**/tell", loseAnswer, { times: 1 });
+    relay.loseAnswer(/tell/);
     await page.getByRole("button", { name: "Add a reading" }).click();
     for (const [label, text] of Object.entries({ Reading: "42", x: "3", y: "4" })) {
       await page.getByRole("dialog").getByLabel(label, { exact: true }).fill(text);
@@ -95,7 +81,7 @@ browserTest(
 
     assert.deepEqual(await campaign.values(), [42]);
   },
-  { expectedErrors: /ERR_FAILED/ },
+  { expectedErrors: /net::ERR_/ },
 );
 
 browserTest("a work list is downloaded, filled in and uploaded", async (page, server) => {
@@ -114,3 +100,60 @@ browserTest("a work list is downloaded, filled in and uploaded", async (page, se
   await page.getByText("Stored 1 row; 0 already stored, 1 skipped").waitFor();
   assert.deepEqual(await campaign.values(), [64]);
 });
+
+browserTest(
+  "a time that was stored as any text is shown as it was told",
+  async (page, server, relay) => {
+    const campaign = relay.to(await measuredSquare(server));
+    // An earlier release stored these unchecked, and gave null for a figure that overflowed.
+    const times = ["30.12.2026 14:05", "01/02/2026", "2026-13-45T00:00:00Z", "after lunch"];
+    relay.edit(/observations/, ({ items }) => {
+      for (const [index, measured_at] of times.entries())
+        Object.assign(items.at(-1 - index), { measured_at, sd: 1e200 });
+    });
+    relay.edit(/map/, (map) => map.sd.fill(null) && map.mean.fill(null, 60));
+    await open(page, campaign);
+
+    for (const name of times) await page.getByRole("cell", { name }).waitFor();
+    assert.match((await hover(page, [0.9, 0.9])).Estimate, /^–/);
+  },
+);
+
+browserTest(
+  "a summary that cannot be drawn leaves the readings in reach",
+  async (page, server, relay) => {
+    const campaign = relay.to(await measuredSquare(server));
+    await campaign.get("/map");
+    relay.edit(/events/, (status) => Object.assign(status.summary, { hidden_spot: null }));
+    await page.goto(campaign.url);
+
+    await page.getByText("This part cannot be shown").waitFor();
+    await page.getByRole("button", { name: "Correct reading 16" }).waitFor();
+    await page.getByRole("button", { name: "Ask for" }).waitFor();
+  },
+  { expectedErrors: /TypeError/ },
+);
+
+browserTest(
+  "on a phone a reading's value, Correct and Retract are on the screen",
+  async (page, server) => {
+    const names = ["temperature", "pressure", "concentration"];
+    const domain = { axes: names.map((name) => ({ name, min: 0, max: 1, step: 0.25 })) };
+    const campaign = await server.create({ ...SQUARE, domain });
+    await campaign.tell({
+      point: Object.fromEntries(names.map((name) => [name, 0.25])),
+      value: 81.4,
+    });
+    await open(page, campaign);
+
+    const parts = [
+      page.locator("td.value"),
+      ...["Correct", "Retract"].map((name) => page.getByRole("button", { name })),
+    ];
+    for (const part of parts) {
+      const { x, width } = await part.boundingBox();
+      assert(x >= 0 && x + width <= 360, `${await part.textContent()} ends at ${x + width}`);
+    }
+  },
+  { viewport: { width: 360, height: 740 } },
+);

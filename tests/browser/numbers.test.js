@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { formatCoordinate, parseRow } from "../../dashboard/campaign/points.js";
 import { parseDecimal, parseDecimals } from "../../dashboard/ui/decimal.js";
 import { formatEstimate, formatNumber, formatShare } from "../../dashboard/ui/format.js";
 
@@ -26,9 +27,21 @@ test("what could be misread is refused", () => {
 });
 
 test("a list is read as programs and spreadsheets write it", () => {
-  for (const typed of ["1.5 2", "1,5\t2", "1,5;2", "1.5, 2", "[1.5,2]"]) {
-    assert.deepEqual(parseDecimals(typed), [1.5, 2], typed);
+  for (const typed of ["1.5 2", "1,5\t2", "1,5;2", "1.5, 2", "[1.5,2]", "[ 1.5  2. ]", "1,5 ; 2"]) {
+    assert.deepEqual(parseDecimals(typed, 2), [1.5, 2], typed);
   }
+});
+
+test("a list whose commas could be decimal is refused, and so is one of another length", () => {
+  for (const typed of ["[1,9 1,4]", "[1,9, 1,4]", "[1,9;1,4]", "1,9 1,4", "1,9,1,4", "1 2 3 4 5"]) {
+    assert.throws(() => parseDecimals(typed, 4), Error, typed);
+  }
+});
+
+test("rows go on after Z as on a plate of 1536", () => {
+  const letters = [1, 26, 27, 32].map((row) => formatCoordinate(row, { letters: true }));
+  assert.deepEqual(letters, ["A", "Z", "AA", "AF"]);
+  assert.deepEqual(letters.map(parseRow), [1, 26, 27, 32]);
 });
 
 test("rounding hides nothing that matters", () => {

@@ -66,7 +66,8 @@ export class Server {
       get: (route = "") => this.call("GET", path + route),
       change: (settings) => this.call("PATCH", path, settings),
       remove: () => this.call("DELETE", path),
-      ask: async (count) => (await this.call("POST", `${path}/ask`, { count })).suggestions,
+      ask: async (count, client) =>
+        (await this.call("POST", `${path}/ask`, { count, client, resume: false })).suggestions,
       tell: (...observations) => this.call("POST", `${path}/tell`, { observations }),
       values: async () =>
         (await this.call("GET", `${path}/observations`)).items.map(({ value }) => value),

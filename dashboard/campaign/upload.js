@@ -1,0 +1,139 @@
+/** @file One file of readings on its way to the server, and the questions that it raises. */
+
+/** @import { Campaign, Conflict, Told } from "../api/types.js" */
+/** @import { ChosenFile } from "../files/chosen.js" */
+/** @import { LiveCampaign } from "./live.js" */
+
+import { isPassing, RequestError } from "../api/request.js";
+import { refusal } from "../files/choices.js";
+import { axesOf } from "../map/axis.js";
+import { formatCount, formatExact, sentence } from "../ui/format.js";
+import { notice, table } from "../ui/parts.js";
+import { html, redraw } from "../ui/screen.js";
+import { formatPoint } from "./points.js";
+
+const MOST_LISTED = 20;
+
+/** @typedef {{ option: string, cause: string, answers: [value: string, text: string][] }} Question */
+
+/** @type {Question} */
+const CHANGED = {
+  option: "changed",
+  cause: "Another value is already stored for these rows.",
+  answers: [["correct", "Replace the stored values"]],
+};
+/** @type {Question} */
+const REPEATED = {
+  option: "duplicates",
+  cause: "These rows equal readings that are already stored.",
+  answers: [
+    ["skip", "They were sent before: skip them"],
+    ["keep", "They were measured again: add them"],
+  ],
+};
+
+/** It is sent at once, and again after each question is settled. */
+export class Upload {
+  #live;
+  /** @type {Told | Error | undefined} Nothing while it is on its way. */
+  #result;
+
+  /**
+   * @param {LiveCampaign} live
+   * @param {ChosenFile} file
+   */
+  constructor(live, file) {
+    this.#live = live;
+    this.file = file;
+    this.#send();
+  }
+
+  get isSending() {
+    return this.#result === undefined;
+  }
+
+  get isStored() {
+    return !this.isSending && !(this.#result instanceof Error);
+  }
+
+  /**
+   * @param {Campaign} campaign
+   * @param {() => void} dismiss
+   */
+  view(campaign, dismiss) {
+    const result = this.#result;
+    const { name } = this.file;
+    if (!result) return html`<p class="muted" role="status">Sending ${name}…</p>`;
+    if (!(result instanceof Error))
+      return html`<p class="outcome" role="status">${name}: ${counts(result)}</p>`;
+    return html`
+      <section class="upload" aria-label=${name}>
+        <header class="row"><h3>${name}</h3><button class="quiet" @click=${dismiss}>Cancel</button></header>
+        ${this.#trouble(campaign, result)}
+      </section>`;
+  }
+
+  async #send() {
+    this.#result = undefined;
+    redraw();
+    this.#result = await this.file
+      .addTo()
+      .then((form) => this.#live.api.tellFile(form))
+      .catch((error) => error);
+    redraw();
+  }
+
+  /**
+   * @param {Campaign} campaign
+   * @param {Error} error
+   */
+  #trouble(campaign, error) {
+    const send = () => this.isSending || this.#send();
+    if (isPassing(error)) {
+      const detail = `${sentence(error.message)} Sending it again stores no row twice.`;
+      return html`${notice("warning", "It may not be stored", detail)}<button @click=${send}>Send again</button>`;
+    }
+    const conflicts = (error instanceof RequestError && error.problem.conflicts) || [];
+    if (conflicts.length === 0) return refusal(error, this.file, send);
+    const changed = conflicts.filter(({ suggestion }) => suggestion);
+    const [{ option, cause, answers }, rows] =
+      changed.length > 0 ? [CHANGED, changed] : [REPEATED, conflicts];
+    const buttons = answers.map(([value, text]) => {
+      const settle = () => {
+        this.file.options.set(option, value);
+        send();
+      };
+      return html`<button @click=${settle}>${text}</button>`;
+    });
+    return html`
+      ${notice("plain", "Nothing is stored yet", cause)}${this.#conflicts(campaign, rows)}
+      <div class="choices">${buttons}</div>`;
+  }
+
+  /**
+   * @param {Campaign} campaign
+   * @param {Conflict[]} conflicts
+   */
+  #conflicts(campaign, conflicts) {
+    const rows = conflicts.slice(0, MOST_LISTED).map(({ row, observation, old, new: told }) => {
+      const point = this.#live.observations.find(({ id }) => id === observation)?.point ?? {};
+      return html`
+        <tr>
+          <td class="muted">${row}</td>
+          <td>${formatPoint(point, axesOf(campaign))}</td>
+          <td>${formatExact(old)}</td>
+          <td class="value">${told == null ? "failed" : formatExact(told)}</td>
+        </tr>`;
+    });
+    const rest = conflicts.length - rows.length;
+    return html`
+      ${table("The rows in question", ["Row", "Point", "Stored", "File"], rows)}
+      ${rest > 0 ? html`<p class="muted">And ${formatCount(rest, "more row")}.</p>` : ""}`;
+  }
+}
+
+/** @param {Told} told */
+function counts({ stored = 0, corrected, already_stored, skipped }) {
+  const replaced = corrected ? `${corrected} corrected, ` : "";
+  return `Stored ${formatCount(stored, "row")}; ${replaced}${already_stored} already stored, ${skipped} skipped.`;
+}

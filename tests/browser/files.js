@@ -1,0 +1,24 @@
+/** @file Hands files to the page, as a user does. */
+
+import { utimes, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+
+let saves = 0;
+
+/** Saves some lines in the test's folder, each time at a later date, and gives the file's path. */
+export async function save(server, name, lines, encoding = "utf8") {
+  const path = join(server.folder, name);
+  await writeFile(path, `${lines.join("\n")}\n`, encoding);
+  const date = new Date(2020, 0, ++saves);
+  await utimes(path, date, date);
+  return path;
+}
+
+/** Drags a file from the disk on to the top of the page. */
+export async function drop(page, path) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await session.send("Input.dispatchDragEvent", { type, x: 300, y: 100, data });
+  }
+}
