@@ -7,6 +7,7 @@ pub mod bench;
 pub mod cli;
 pub mod client;
 pub mod http;
+pub mod render;
 pub mod server;
 pub mod service;
 pub mod store;

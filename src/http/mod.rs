@@ -19,7 +19,6 @@ mod observations;
 mod openapi;
 mod page;
 mod payload;
-mod picture;
 mod posterior;
 mod priors;
 mod problem;

@@ -9,7 +9,7 @@ const LAYERS: [&[&str]; 11] = [
     &["client", "bench"],
     &["server"],
     &["http", "worker"],
-    &["service"],
+    &["service", "render"],
     &["store"],
     &["campaign"],
     &["level_set", "calibration"],

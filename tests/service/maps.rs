@@ -148,6 +148,41 @@ fn the_contour_follows_the_true_boundary() {
 }
 
 #[test]
+fn the_picture_comes_as_vectors_that_can_run_no_script() {
+    let server = TestServer::start();
+    let campaign = measured(&server);
+    campaign
+        .patch("", json!({"name": "<script>温度"}))
+        .expect(200);
+    let reply = campaign.get("/map.svg?layer=sd").expect(200);
+    assert_eq!(
+        ["content-type", "content-security-policy"].map(|name| reply.header(name)),
+        ["image/svg+xml", "default-src 'none'; img-src data:"]
+    );
+
+    let told = readings(60, hill);
+    let above = told
+        .iter()
+        .filter(|told| hill(&told["point"]) > 0.5)
+        .count();
+    for words in [
+        "&lt;script&gt;温度",
+        "standard deviation",
+        "widest gap between readings",
+        &format!("measured above 0.5 ({above})"),
+    ] {
+        assert!(
+            reply.text().contains(&format!(">{words}</text>")),
+            "{words}"
+        );
+    }
+    assert_eq!(
+        campaign.get("/map.svg?slice=z:1").problem(422)["parameter"],
+        "slice"
+    );
+}
+
+#[test]
 fn dashboards_that_poll_get_304_and_cause_no_fit() {
     let database = Database::sqlite();
     let server = TestServer::on(&database);

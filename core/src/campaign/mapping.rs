@@ -1,25 +1,78 @@
-//! A fit of either kind as a map. What a calibration rules out is a level set of implausibility.
+//! What a fit of either kind says of some points.
 
 use super::Fit;
-use crate::calibration::{self, RuledOut};
+use crate::calibration;
 use crate::domain::{Domain, Points, View};
-use crate::level_set::{Class, Map, Target};
+use crate::level_set::{self, Class, Target};
+
+/// What a fit says of some points, with an entry for each.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Map {
+    /// Of a level set campaign.
+    LevelSet {
+        /// The value at each point, and how sure that is.
+        estimates: level_set::Map,
+        /// The values that the campaign looks for.
+        target: Target,
+        /// Half the width of the band that decides a class, in standard deviations.
+        beta: f64,
+    },
+    /// Of a calibration campaign.
+    Calibration {
+        /// Each point's largest residual in standard deviations, once there are enough runs.
+        implausibility: Option<Vec<f64>>,
+        /// A point above this is ruled out.
+        cutoff: f64,
+    },
+}
+
+impl Map {
+    /// The surface that is compared with the [`edges`](Self::edges), if there is one yet.
+    pub fn values(&self) -> Option<&[f64]> {
+        match self {
+            Self::LevelSet { estimates, .. } => Some(&estimates.mean),
+            Self::Calibration { implausibility, .. } => implausibility.as_deref(),
+        }
+    }
+
+    /// The rising values at which the class changes.
+    pub fn edges(&self) -> Vec<f64> {
+        match self {
+            Self::LevelSet { target, .. } => target.edges(),
+            Self::Calibration { cutoff, .. } => vec![*cutoff],
+        }
+    }
+
+    /// Where a point lies against the edges.
+    pub fn class(&self, point: usize) -> Class {
+        match (self, self.values()) {
+            (Self::LevelSet { estimates, .. }, _) => estimates.class[point],
+            (_, None) => Class::Undecided,
+            (Self::Calibration { cutoff, .. }, Some(scores)) if scores[point] > *cutoff => {
+                Class::Above
+            }
+            (Self::Calibration { .. }, Some(_)) => Class::Below,
+        }
+    }
+}
 
 impl Fit {
     /// What the fit says of some points.
     pub fn predict(&self, points: &Points) -> Map {
         match self {
-            Self::LevelSet(fit) if points == fit.problem().domain.cells().points() => fit.map(),
-            Self::LevelSet(fit) => fit.predict(points),
-            Self::Calibration(fit) => implausibility_map(fit.ruled_out(points), points.len()),
-        }
-    }
-
-    /// The values that the map looks for, and how many sds from their edge decide a cell.
-    pub fn target(&self) -> (Target, f64) {
-        match self {
-            Self::LevelSet(fit) => (fit.problem().target, fit.problem().beta),
-            Self::Calibration(fit) => (Target::Below(fit.cutoff()), 0.0),
+            Self::LevelSet(fit) => Map::LevelSet {
+                estimates: if points == fit.problem().domain.cells().points() {
+                    fit.map()
+                } else {
+                    fit.predict(points)
+                },
+                target: fit.problem().target,
+                beta: fit.problem().beta,
+            },
+            Self::Calibration(fit) => Map::Calibration {
+                implausibility: fit.ruled_out(points).map(|judged| judged.implausibility),
+                cutoff: fit.cutoff(),
+            },
         }
     }
 
@@ -55,35 +108,4 @@ fn through_the_peak(fit: &calibration::Fit, domain: &Domain, mut view: View) -> 
         .collect();
     view.slice.extend(held);
     view
-}
-
-fn implausibility_map(ruled_out: Option<RuledOut>, count: usize) -> Map {
-    let blank = Map {
-        mean: vec![0.0; count],
-        sd: vec![0.0; count],
-        probability: vec![0.5; count],
-        class: vec![Class::Undecided; count],
-        interval: None,
-    };
-    let Some(RuledOut {
-        implausibility,
-        cutoff,
-    }) = ruled_out
-    else {
-        return blank;
-    };
-    let verdict = |&score: &f64| {
-        if score > cutoff {
-            (0.0, Class::Above)
-        } else {
-            (1.0, Class::Below)
-        }
-    };
-    let (probability, class) = implausibility.iter().map(verdict).unzip();
-    Map {
-        mean: implausibility,
-        probability,
-        class,
-        ..blank
-    }
 }

@@ -47,6 +47,7 @@ pub use fitted::{Fitted, Progress, Summary};
 pub use kind::{Figures, Fit, Goal, Kind, Problem};
 pub use labels::Labels;
 pub use level_set_goal::{LevelSetFigures, LevelSetGoal, ModelSpec, Side, Threshold};
+pub use mapping::Map;
 pub use observation::{Edit, Measurement, Observation, Superseded};
 pub use prior::{Prior, PriorOutline, PriorTable};
 pub use prior_spec::{PriorSource, PriorSpec};

@@ -6,9 +6,9 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::http::csv::Csv;
 use crate::http::query::refuse;
-use strandline_core::campaign::{Fitted, Refusal};
+use strandline_core::campaign::{Fitted, Map, Refusal};
 use strandline_core::domain::{Cells, Coordinate, Points};
-use strandline_core::level_set::{Class, Map};
+use strandline_core::level_set::Class;
 
 const USUAL_FIELDS: [&str; 10] = [
     "shape",
@@ -30,7 +30,7 @@ const ON_REQUEST: [&str; 2] = ["prior", "revision"];
 pub struct ColumnOptions {
     /// The columns to return, as `class,mean`. `prior` comes only when it is named here.
     fields: Option<String>,
-    /// Adds `certain`: a set that lies wholly in the target set with this probability.
+    /// Adds `certain` to a level set's map: a set that lies wholly in the target set with this probability.
     confidence: Option<f64>,
 }
 
@@ -41,7 +41,7 @@ pub struct Choice {
 }
 
 /// What the fit says of some points. A column that does not apply, or was not asked for, is absent.
-#[derive(Serialize, ToSchema)]
+#[derive(Default, Serialize, ToSchema)]
 #[schema(as = Map)]
 pub struct Columns {
     /// The revision that was fitted.
@@ -58,7 +58,7 @@ pub struct Columns {
     /// The expected value; on a log scale, the median. In a calibration, the implausibility.
     #[serde(skip_serializing_if = "Option::is_none")]
     mean: Option<Vec<f64>>,
-    /// The standard deviation of the surface, without measurement noise.
+    /// In a level set, the standard deviation of the surface, without measurement noise.
     #[serde(skip_serializing_if = "Option::is_none")]
     sd: Option<Vec<f64>>,
     /// On a log scale, the lower end of the band that decides a cell.
@@ -67,13 +67,13 @@ pub struct Columns {
     /// On a log scale, its upper end.
     #[serde(skip_serializing_if = "Option::is_none")]
     upper: Option<Vec<f64>>,
-    /// The probability of lying in the target set.
+    /// In a level set, the probability of lying in the target set.
     #[serde(skip_serializing_if = "Option::is_none")]
     probability: Option<Vec<f64>>,
     /// The first prior's value.
     #[serde(skip_serializing_if = "Option::is_none")]
     prior: Option<Vec<f64>>,
-    /// Where the value lies against the threshold.
+    /// Where the value lies against the threshold, or the cutoff.
     #[serde(skip_serializing_if = "Option::is_none")]
     class: Option<Vec<Class>>,
     /// Whether the cell is in the set that `confidence` asked for.
@@ -136,34 +136,44 @@ impl Choice {
                 points.column(index).map(|at| axis.coordinate(at)).collect(),
             )
         });
-        let cutoff = fitted.fit().calibration().map(|fit| fit.cutoff());
-        let is_above = || {
-            map.class
-                .iter()
-                .map(|&class| class == Class::Above)
-                .collect()
-        };
-        let ruled_out = (cutoff.is_some() && self.has("ruled_out")).then(is_above);
-        let certain = self.confidence.map(|confidence| map.certain(confidence));
-        let (lower, upper) = map.interval.unzip();
-        Columns {
+        let classes = || (0..points.len()).map(|point| map.class(point));
+        let shared = Columns {
             revision: fitted.revision(),
-            shape: None,
-            sampled: None,
             points: self.has("points").then(|| coordinates.collect()),
-            mean: self.has("mean").then_some(map.mean),
-            sd: self.has("sd").then_some(map.sd),
-            lower: lower.filter(|_| self.has("lower")),
-            upper: upper.filter(|_| self.has("upper")),
-            probability: self.has("probability").then_some(map.probability),
-            prior: self
-                .has("prior")
-                .then(|| fitted.fit().level_set()?.prior_values(points))
-                .flatten(),
-            class: self.has("class").then_some(map.class),
-            certain,
-            ruled_out,
-            cutoff,
+            class: self.has("class").then(|| classes().collect()),
+            ..Columns::default()
+        };
+        let is_above = || classes().map(|class| class == Class::Above).collect();
+        match map {
+            Map::Calibration {
+                ref implausibility,
+                cutoff,
+            } => Columns {
+                // Until there are enough runs, nothing is implausible.
+                mean: self.has("mean").then(|| {
+                    implausibility
+                        .clone()
+                        .unwrap_or_else(|| vec![0.0; points.len()])
+                }),
+                ruled_out: self.has("ruled_out").then(is_above),
+                cutoff: Some(cutoff),
+                ..shared
+            },
+            Map::LevelSet { estimates, .. } => {
+                let certain = self.confidence.map(|level| estimates.certain(level));
+                let (lower, upper) = estimates.interval.unzip();
+                let prior = || fitted.fit().level_set()?.prior_values(points);
+                Columns {
+                    mean: self.has("mean").then_some(estimates.mean),
+                    sd: self.has("sd").then_some(estimates.sd),
+                    lower: lower.filter(|_| self.has("lower")),
+                    upper: upper.filter(|_| self.has("upper")),
+                    probability: self.has("probability").then_some(estimates.probability),
+                    prior: self.has("prior").then(prior).flatten(),
+                    certain,
+                    ..shared
+                }
+            }
         }
     }
 

@@ -10,14 +10,17 @@ use utoipa_axum::routes;
 use super::conditional::{FitRequest, StaleOption};
 use super::view::{ViewOptions, blame_parameter};
 use crate::http::Routes;
-use crate::http::picture::{self, Layer, Scene, Section};
 use crate::http::problem::Reply;
-use strandline_core::campaign::{Fault, Fit, Fitted, Refusal};
-use strandline_core::domain::NamedPoint;
+use crate::render::{self, Layer, Marks, Picture, Scene};
+use strandline_core::campaign::{Fault, Fitted, Refusal};
+
+/// An SVG that is opened by itself is a page of this origin. It may show its own images, and no more.
+const SVG_POLICY: &str = "default-src 'none'; img-src data:";
 
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(draw_map))
+        .routes(routes!(draw_map_as_vectors))
         .routes(routes!(get_contour))
 }
 
@@ -37,27 +40,51 @@ struct Png(Vec<u8>);
 
 /// Get the map as a picture
 ///
-/// It shows the first two axes that `slice` leaves free, with the boundary, the readings and the
-/// open suggestions.
+/// It shows the first two axes that `slice` leaves free, with the boundary, the readings, the
+/// widest gap between them and the open suggestions.
 #[utoipa::path(get, path = "/v1/campaigns/{id}/map.png", tag = "maps",
     params(("id" = Uuid, Path), PictureOptions, ViewOptions, StaleOption),
     responses((status = 200, description = "The picture", body = Png, content_type = "image/png"),
               (status = 304, description = "Nothing has changed")))]
-async fn draw_map(mut request: FitRequest) -> Reply<Response> {
+async fn draw_map(request: FitRequest) -> Reply<Response> {
+    draw_as(request, |picture| {
+        let Png(file) = Png(picture.png());
+        ([(header::CONTENT_TYPE, "image/png")], file).into_response()
+    })
+    .await
+}
+
+/// Get the picture as vectors
+///
+/// It is the picture of `map.png`, with its words as text.
+#[utoipa::path(get, path = "/v1/campaigns/{id}/map.svg", tag = "maps",
+    params(("id" = Uuid, Path), PictureOptions, ViewOptions, StaleOption),
+    responses((status = 200, description = "The picture", body = String, content_type = "image/svg+xml"),
+              (status = 304, description = "Nothing has changed")))]
+async fn draw_map_as_vectors(request: FitRequest) -> Reply<Response> {
+    draw_as(request, |picture| {
+        let headers = [
+            (header::CONTENT_TYPE, "image/svg+xml"),
+            (header::CONTENT_SECURITY_POLICY, SVG_POLICY),
+        ];
+        (headers, picture.svg()).into_response()
+    })
+    .await
+}
+
+async fn draw_as(mut request: FitRequest, write: fn(Picture) -> Response) -> Reply<Response> {
     let view = ViewOptions::take_from(&mut request.pairs)?;
-    let layer = request
-        .pairs
-        .parse::<PictureOptions>()?
-        .layer
-        .unwrap_or_default();
+    let PictureOptions { layer } = request.pairs.parse()?;
     let open = request.open_points().await?;
-    let render = move |fitted: &Fitted| {
-        let Png(file) = with_scene(fitted, &view, layer, &open, |scene| {
-            Png(picture::png(scene))
-        })?;
-        Ok(([(header::CONTENT_TYPE, "image/png")], file).into_response())
+    let respond = move |fitted: &Fitted| {
+        let (scene, marks) = (scene(fitted, &view)?, Marks::of(fitted, &open));
+        Ok(write(render::picture(
+            &scene,
+            layer.unwrap_or_default(),
+            &marks,
+        )))
     };
-    request.answer(render).await
+    request.answer(respond).await
 }
 
 /// Get the boundary as GeoJSON
@@ -68,8 +95,8 @@ async fn draw_map(mut request: FitRequest) -> Reply<Response> {
 async fn get_contour(mut request: FitRequest) -> Reply<Response> {
     let view = ViewOptions::take_from(&mut request.pairs)?;
     request.pairs.finish()?;
-    let render = move |fitted: &Fitted| {
-        let contour = with_scene(fitted, &view, Layer::default(), &[], picture::contour)?;
+    let respond = move |fitted: &Fitted| {
+        let contour = render::contour(&scene(fitted, &view)?);
         let mut contour = contour.map_err(|cause| Refusal::new(Fault::Invalid, cause))?;
         contour["revision"] = fitted.revision().into();
         Ok((
@@ -78,39 +105,9 @@ async fn get_contour(mut request: FitRequest) -> Reply<Response> {
         )
             .into_response())
     };
-    request.answer(render).await
+    request.answer(respond).await
 }
 
-fn with_scene<T>(
-    fitted: &Fitted,
-    view: &ViewOptions,
-    layer: Layer,
-    open: &[NamedPoint],
-    draw: impl FnOnce(&Scene) -> T,
-) -> Result<T, Refusal> {
-    let (fit, campaign) = (fitted.fit(), fitted.campaign());
-    let domain = campaign.domain();
-    let section =
-        Section::of(domain, &fit.flattened(view.view(fitted)?)).map_err(blame_parameter)?;
-    let (target, beta) = fit.target();
-    Ok(draw(&Scene {
-        title: campaign
-            .definition()
-            .settings()
-            .name
-            .as_deref()
-            .unwrap_or_default(),
-        axes: domain.axes(),
-        section: &section,
-        map: &fit.predict(section.points()),
-        target,
-        side_names: matches!(fit, Fit::Calibration(_)).then_some(["plausible", "ruled out"]),
-        beta,
-        layer,
-        measured: &campaign.model_readings(),
-        open: &open
-            .iter()
-            .filter_map(|point| domain.parse_point(point).ok())
-            .collect::<Vec<_>>(),
-    }))
+fn scene<'a>(fitted: &'a Fitted, view: &ViewOptions) -> Result<Scene<'a>, Refusal> {
+    Scene::of(fitted, view.view(fitted)?).map_err(blame_parameter)
 }

@@ -6,9 +6,8 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::http::query::{Pairs, refuse};
-use strandline_core::campaign::{Fitted, Refusal};
+use strandline_core::campaign::{Fitted, Map, Refusal};
 use strandline_core::domain::{Axis, Cells, Coordinate, DomainError, View};
-use strandline_core::level_set::Map;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]

@@ -163,6 +163,9 @@ fn the_map_rules_out_what_misses_by_more_than_the_cutoff() {
         (&json!([false, false, true]), &json!(3.47))
     );
 
+    assert_eq!(judged["class"], json!(["below", "below", "above"]));
+    assert!(judged.get("sd").is_none() && judged.get("probability").is_none());
+
     let first_x = |path| numbers(&campaign.read(path)["points"]["x"])[0];
     assert!((0.4..0.8).contains(&first_x("/map")) && first_x("/map?whole=true") == -5.0);
     assert!(

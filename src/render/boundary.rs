@@ -6,13 +6,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Scene;
-use super::section::{Arrangement, Grid};
+use super::arrangement::{Arrangement, Grid};
 
 /// A triangle with a side this many times the usual longest one spans a bay or a hole.
 const LONGEST_SIDE: f64 = 4.0;
 
 /// Two neighbouring cells, the one below the edge first.
-type Crossing = (usize, usize);
+type Crossing = [usize; 2];
 
 /// Facets by their corners, all in the same turning sense.
 pub(super) struct Mesh<'a> {
@@ -25,9 +25,9 @@ impl<'a> Mesh<'a> {
     /// `None` where there is nothing between cells to interpolate over.
     pub fn new(scene: &'a Scene<'a>, plane: [usize; 2], arrangement: &Arrangement) -> Option<Self> {
         let facets = match arrangement {
-            _ if plane.iter().any(|&axis| scene.axes[axis].is_category()) => return None,
+            _ if plane.iter().any(|&axis| scene.axis(axis).is_category()) => return None,
             Arrangement::Projected => return None,
-            Arrangement::Grid(grid) => squares(grid),
+            Arrangement::Grid(grid) | Arrangement::Plate(grid) => squares(grid),
             Arrangement::Scattered => triangles(scene, plane),
         };
         Some(Self {
@@ -37,22 +37,24 @@ impl<'a> Mesh<'a> {
         })
     }
 
-    /// The lines on which the mean equals `edge`, in the user's units. A closed one ends where it began.
+    /// The lines on which the value equals `edge`, in the user's units. A closed one ends where it began.
     pub fn lines(&self, edge: f64) -> Vec<Vec<[f64; 2]>> {
-        let mut onward: BTreeMap<Crossing, Crossing> = self
-            .facets
-            .iter()
-            .flat_map(|facet| self.segments(facet, edge))
+        let Some(values) = self.scene.map.values() else {
+            return Vec::new();
+        };
+        let facets = self.facets.iter();
+        let mut onward: BTreeMap<_, _> = facets
+            .flat_map(|facet| segments(values, facet, edge))
             .collect();
         let ends: BTreeSet<Crossing> = onward.values().copied().collect();
         let (within, open): (Vec<Crossing>, Vec<Crossing>) =
-            onward.keys().partition(|start| ends.contains(start));
+            onward.keys().partition(|&start| ends.contains(start));
         let follow = |start: Crossing| {
             let crossings = std::iter::successors(Some(start), |crossing| onward.remove(crossing));
             let mut line: Vec<[f64; 2]> = crossings
-                .map(|(below, above)| {
+                .map(|cells| {
                     self.plane
-                        .map(|axis| crossing_on(self.scene, axis, [below, above], edge))
+                        .map(|axis| crossing_on(self.scene, values, axis, cells, edge))
                 })
                 .collect();
             line.dedup();
@@ -65,50 +67,55 @@ impl<'a> Mesh<'a> {
             .filter(|line| line.len() > 1)
             .collect()
     }
+}
 
-    /// Pairs each side that rises through the edge with one that falls through it.
-    fn segments(&self, facet: &[usize], edge: f64) -> Vec<(Crossing, Crossing)> {
-        let mean = &self.scene.map.mean;
-        let is_above = |cell: usize| mean[cell] > edge;
-        let sides =
-            (0..facet.len()).map(|corner| (facet[corner], facet[(corner + 1) % facet.len()]));
-        let crossed: Vec<(usize, usize)> = sides
-            .filter(|&(from, to)| is_above(from) != is_above(to))
-            .collect();
-        // At a saddle, the centre's value says which two corners are joined.
-        let is_centre_above =
-            facet.iter().map(|&cell| mean[cell]).sum::<f64>() > edge * facet.len() as f64;
+/// Pairs each side of a facet that rises through the edge with one that falls through it.
+fn segments(values: &[f64], facet: &[usize], edge: f64) -> Vec<(Crossing, Crossing)> {
+    let is_above = |cell: usize| values[cell] > edge;
+    let sides = (0..facet.len()).map(|corner| [facet[corner], facet[(corner + 1) % facet.len()]]);
+    let crossed: Vec<_> = sides
+        .filter(|&[from, to]| is_above(from) != is_above(to))
+        .collect();
+    // At a saddle, the centre's value says which two corners are joined.
+    let sum: f64 = facet.iter().map(|&cell| values[cell]).sum();
+    let is_centre_above = sum > edge * facet.len() as f64;
+    let rising = (0..crossed.len()).filter(|&place| is_above(crossed[place][1]));
+    let pair = |place: usize| {
         let turn = if is_centre_above {
-            crossed.len().saturating_sub(1)
+            crossed.len() - 1
         } else {
             1
         };
-        let rising = crossed
-            .iter()
-            .enumerate()
-            .filter(|(_, side)| is_above(side.1));
-        rising
-            .map(|(place, &side)| {
-                let (above, below) = crossed[(place + turn) % crossed.len()];
-                (side, (below, above))
-            })
-            .collect()
-    }
+        let [above, below] = crossed[(place + turn) % crossed.len()];
+        (crossed[place], [below, above])
+    };
+    rising.map(pair).collect()
 }
 
-/// The coordinate on one axis at which the mean passes `edge` between two cells.
-pub(super) fn crossing_on(scene: &Scene, axis: usize, cells: [usize; 2], edge: f64) -> f64 {
-    let modelled = |value: f64| {
-        if scene.has_log_values() {
-            value.ln()
-        } else {
-            value
-        }
+/// The coordinates at which the value passes `edge` along the only axis of a section.
+pub(super) fn crossings(scene: &Scene, axis: usize, edge: f64) -> Vec<f64> {
+    let Some(values) = scene.map.values() else {
+        return Vec::new();
     };
-    let [from, to] = cells.map(|cell| modelled(scene.map.mean[cell]));
+    let cells = scene.section.cells_along(axis);
+    let pairs = cells.windows(2).map(|pair| [pair[0], pair[1]]);
+    let crossed = pairs.filter(|&[from, to]| (values[from] > edge) != (values[to] > edge));
+    crossed
+        .map(|pair| crossing_on(scene, values, axis, pair, edge))
+        .collect()
+}
+
+/// The coordinate on one axis at which the value passes `edge` between two cells.
+fn crossing_on(scene: &Scene, values: &[f64], axis: usize, cells: [usize; 2], edge: f64) -> f64 {
+    let modelled = if scene.has_log_values() {
+        f64::ln
+    } else {
+        f64::from
+    };
+    let [from, to] = cells.map(|cell| modelled(values[cell]));
     let share = (modelled(edge) - from) / (to - from);
     let [start, end] = cells.map(|cell| scene.section.points().get(cell)[axis]);
-    if scene.axes[axis].is_log() {
+    if scene.axis(axis).is_log() {
         start * (end / start).powf(share)
     } else {
         start + share * (end - start)
@@ -116,31 +123,21 @@ pub(super) fn crossing_on(scene: &Scene, axis: usize, cells: [usize; 2], edge: f
 }
 
 fn squares(grid: &Grid) -> Vec<Vec<usize>> {
-    let joins = grid.joins();
-    let inner = grid
-        .places()
-        .filter(|place| (0..2).all(|axis| joins[axis].get(place[axis]) == Some(&true)));
-    let corners = |[first, second]: [usize; 2]| {
-        let around = [
-            [first, second],
-            [first + 1, second],
-            [first + 1, second + 1],
-            [first, second + 1],
-        ];
+    let is_inner =
+        |place: &[usize; 2]| (0..2).all(|side| grid.joins[side].get(place[side]) == Some(&true));
+    let corners = |[x, y]: [usize; 2]| {
+        let around = [[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1]].into_iter();
         around
-            .into_iter()
             .filter_map(|place| grid.cell(place))
             .collect::<Vec<_>>()
     };
-    inner
-        .map(corners)
-        .filter(|corners| corners.len() >= 3)
-        .collect()
+    let facets = grid.places().filter(is_inner).map(corners);
+    facets.filter(|corners| corners.len() >= 3).collect()
 }
 
 fn triangles(scene: &Scene, plane: [usize; 2]) -> Vec<Vec<usize>> {
     let spot = |point: &[f64]| {
-        let [x, y] = plane.map(|axis| scene.axes[axis].to_unit(point[axis]));
+        let [x, y] = plane.map(|axis| scene.axis(axis).to_unit(point[axis]));
         delaunator::Point { x, y }
     };
     let spots: Vec<delaunator::Point> = scene.section.points().iter().map(spot).collect();
@@ -161,12 +158,4 @@ fn triangles(scene: &Scene, plane: [usize; 2]) -> Vec<Vec<usize>> {
         .filter(|triangle| longest_side(triangle) <= limit)
         .map(<[usize]>::to_vec)
         .collect()
-}
-
-/// The cells in order along the only axis of a section.
-pub(super) fn cells_along(scene: &Scene, axis: usize) -> Vec<usize> {
-    let points = scene.section.points();
-    let mut cells: Vec<usize> = (0..points.len()).collect();
-    cells.sort_by(|&left, &right| points.get(left)[axis].total_cmp(&points.get(right)[axis]));
-    cells
 }

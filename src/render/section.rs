@@ -2,19 +2,22 @@
 
 use std::collections::HashSet;
 
-use strandline_core::domain::{Axis, Cells, Domain, DomainError, Lattice, Points, View};
+use super::arrangement::Arrangement;
+use strandline_core::domain::{
+    Axis, Cells, Domain, DomainError, Lattice, Points, View, squared_distance,
+};
 
 /// A point this near a held value, as a share of the axis, is drawn on the slice.
 const SLICE_REACH: f64 = 0.05;
-/// Cells that fill this share of their lattice are a masked grid rather than scattered.
-const GRID_FILL: f64 = 0.2;
 /// A slice that holds less than this share of some scattered cells shows too little of them.
 const LEAST_SLICE: f64 = 0.125;
 
 /// The cells of a picture.
 #[derive(Debug)]
-pub struct Section {
+pub(super) struct Section {
     cells: Cells,
+    /// The cells, and again at the end of its turn those at the start of an axis that goes round.
+    points: Points,
     /// Axes held at a value, by index.
     held: Vec<(usize, f64)>,
     /// The other axes on which the cells differ.
@@ -36,10 +39,10 @@ impl Section {
         }
         let shows_enough = |slice: &Self| {
             whole.cells.is_sampled()
-                || slice.points().len() as f64 >= LEAST_SLICE * whole.points().len() as f64
+                || slice.cell_count() as f64 >= LEAST_SLICE * whole.cell_count() as f64
                 || matches!(
-                    slice.arrangement([slice.free[0], slice.free[1]]),
-                    Arrangement::Grid(_)
+                    Arrangement::of(domain, slice, [slice.free[0], slice.free[1]]),
+                    Arrangement::Grid(_) | Arrangement::Plate(_)
                 )
         };
         Ok(slice.filter(shows_enough).unwrap_or(whole))
@@ -63,15 +66,24 @@ impl Section {
 
     /// Where the map is needed.
     pub fn points(&self) -> &Points {
-        self.cells.points()
+        &self.points
+    }
+
+    /// How many of the points are cells.
+    pub fn cell_count(&self) -> usize {
+        self.cells.points().len()
+    }
+
+    /// The points in order along one axis.
+    pub fn cells_along(&self, axis: usize) -> Vec<usize> {
+        let points = self.points();
+        let mut cells: Vec<usize> = (0..points.len()).collect();
+        cells.sort_by(|&left, &right| points.get(left)[axis].total_cmp(&points.get(right)[axis]));
+        cells
     }
 
     fn exactly(domain: &Domain, view: &View) -> Result<Self, DomainError> {
-        let cells = if *view == View::default() {
-            domain.cells().clone()
-        } else {
-            domain.cells_for(view)?
-        };
+        let cells = domain.cells_for(view)?;
         let (mut held, mut free) = (Vec::new(), Vec::new());
         for (index, (axis, levels)) in domain
             .axes()
@@ -89,7 +101,16 @@ impl Section {
                 _ => free.push(index),
             }
         }
-        Ok(Self { cells, held, free })
+        let mut points = cells.points().clone();
+        for &index in free.iter().take(2).filter(|_| view.bounds.is_none()) {
+            close_turn(&mut points, &domain.axes()[index], index);
+        }
+        Ok(Self {
+            cells,
+            points,
+            held,
+            free,
+        })
     }
 
     /// The middle of an axis, or the middle one of its levels that hold many cells.
@@ -112,7 +133,7 @@ impl Section {
     }
 
     /// Whether some cells fall on the same spot of the page.
-    fn overlaps(&self) -> bool {
+    pub fn overlaps(&self) -> bool {
         let mut spots = HashSet::new();
         !self
             .points()
@@ -121,103 +142,51 @@ impl Section {
     }
 
     /// The one or two axes that the picture has.
-    pub(super) fn drawn_axes(&self) -> (usize, Option<usize>) {
+    pub fn drawn_axes(&self) -> (usize, Option<usize>) {
         (
             self.free.first().copied().unwrap_or(0),
             self.free.get(1).copied(),
         )
     }
 
-    pub(super) fn held(&self) -> &[(usize, f64)] {
+    pub fn held(&self) -> &[(usize, f64)] {
         &self.held
     }
 
     /// Axes that vary but are not drawn, as the last part of a mixture does.
-    pub(super) fn hidden_axes(&self) -> &[usize] {
+    pub fn hidden_axes(&self) -> &[usize] {
         self.free.get(2..).unwrap_or_default()
     }
 
-    pub(super) fn shows(&self, axes: &[Axis], point: &[f64]) -> bool {
+    pub fn shows(&self, axes: &[Axis], point: &[f64]) -> bool {
         self.held.iter().all(|&(index, value)| {
             let axis = &axes[index];
             match axis.is_continuous() {
-                true => (axis.to_unit(point[index]) - axis.to_unit(value)).abs() <= SLICE_REACH,
+                true => separation(axis, point[index], value) <= SLICE_REACH,
                 false => axis.snap(point[index]) == axis.snap(value),
             }
         })
     }
+}
 
-    /// How the cells lie on the plane of two axes.
-    pub(super) fn arrangement(&self, plane: [usize; 2]) -> Arrangement {
-        let spots = Points::from_rows(
-            2,
-            self.points()
-                .iter()
-                .map(|point| plane.map(|axis| point[axis])),
-        );
-        let lattice = Lattice::of(&spots);
-        let is_projected = !self.hidden_axes().is_empty();
-        if lattice.fill(spots.len()) < GRID_FILL || is_projected && self.overlaps() {
-            return if is_projected {
-                Arrangement::Projected
-            } else {
-                Arrangement::Scattered
-            };
-        }
-        let mut cells = vec![None; lattice.size() as usize];
-        for (cell, spot) in spots.iter().enumerate() {
-            if let Some(index) = lattice.index_of(spot) {
-                cells[index] = Some(cell);
-            }
-        }
-        Arrangement::Grid(Grid {
-            levels: [0, 1].map(|place| lattice.levels()[place].clone()),
-            cells,
-        })
+fn close_turn(points: &mut Points, axis: &Axis, index: usize) {
+    let Some(period) = axis.period().filter(|_| axis.is_closed()) else {
+        return;
+    };
+    let first = points
+        .iter()
+        .filter(|point| point[index] == axis.bounds().0);
+    for mut point in first.map(<[f64]>::to_vec).collect::<Vec<_>>() {
+        point[index] += period;
+        points.push(&point);
     }
 }
 
-pub(super) enum Arrangement {
-    Grid(Grid),
-    Scattered,
-    /// Scattered in more than two axes, so that neighbours on the page may be far apart.
-    Projected,
-}
-
-/// A full or masked grid.
-pub(super) struct Grid {
-    pub levels: [Vec<f64>; 2],
-    cells: Vec<Option<usize>>,
-}
-
-impl Grid {
-    /// The cell at a level of each axis, unless it is masked or off the grid.
-    pub fn cell(&self, [first, second]: [usize; 2]) -> Option<usize> {
-        let count = self.levels[1].len();
-        self.cells
-            .get(first * count + second)
-            .copied()
-            .flatten()
-            .filter(|_| second < count)
-    }
-
-    pub fn places(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
-        let count = self.levels[1].len();
-        (0..self.cells.len()).map(move |index| [index / count, index % count])
-    }
-
-    /// Whether a level and the next are neighbours, rather than two shores of a gap in the mask.
-    pub fn joins(&self) -> [Vec<bool>; 2] {
-        let is_masked = self.cells.contains(&None);
-        self.levels.each_ref().map(|levels| {
-            let steps: Vec<f64> = levels.windows(2).map(|pair| pair[1] - pair[0]).collect();
-            let least = steps.iter().copied().fold(f64::INFINITY, f64::min);
-            let is_regular =
-                4 * steps.iter().filter(|&&step| step < 1.01 * least).count() >= 3 * steps.len();
-            steps
-                .iter()
-                .map(|&step| !(is_masked && is_regular) || step < 1.5 * least)
-                .collect()
-        })
+/// The distance between two values as a share of their axis. Any two labels are a whole one apart.
+pub(super) fn separation(axis: &Axis, from: f64, to: f64) -> f64 {
+    match axis.on_circle(from).zip(axis.on_circle(to)) {
+        Some((from, to)) => squared_distance(&from, &to).sqrt(),
+        None if axis.is_category() => f64::from(from != to),
+        None => (axis.to_unit(from) - axis.to_unit(to)).abs(),
     }
 }

@@ -6,12 +6,15 @@ use strandline_core::domain::Axis;
 const FEW_LEVELS: usize = 12;
 const WANTED_TICKS: f64 = 7.0;
 
+/// A named span of values, and the stretch of the page that shows it.
 #[derive(Debug, Clone)]
-pub(super) struct Scale {
-    pub name: String,
+pub struct Scale {
+    pub(super) name: String,
     is_log: bool,
     /// The two ends, after any logarithm. The first is the left or the bottom.
     ends: [f64; 2],
+    /// Where those ends lie: at 0 and 1, until a chart places them.
+    pub(super) range: [f32; 2],
     /// Ticks that the axis brings with it: its levels or labels.
     own_ticks: Vec<(f64, String)>,
 }
@@ -24,65 +27,64 @@ impl Scale {
         values: impl IntoIterator<Item = f64>,
         margin: f64,
     ) -> Self {
-        let mut scale = Self {
-            name: name.to_owned(),
-            is_log,
-            ends: [0.0, 1.0],
-            own_ticks: Vec::new(),
-        };
-        let spread = values
-            .into_iter()
-            .map(|value| scale.spread(value))
-            .filter(|value| value.is_finite());
-        let [low, high] = spread
+        let values = values.into_iter().map(|value| spread(is_log, value));
+        let [low, high] = (values.filter(|value| value.is_finite()))
             .map(|value| [value; 2])
             .reduce(|[low, high], [value, _]| [low.min(value), high.max(value)])
             .unwrap_or([0.0, 1.0]);
-        let is_flat = high - low <= 1e-12 * low.abs();
-        let spare = if !is_flat {
-            margin * (high - low)
-        } else if low == 0.0 {
-            1.0
-        } else {
-            0.1 * low.abs()
+        let spare = match high - low {
+            length if length > 1e-12 * low.abs() => margin * length,
+            _ if low == 0.0 => 1.0,
+            _ => 0.1 * low.abs(),
         };
-        scale.ends = [low - spare, high + spare];
-        scale
+        Self {
+            name: name.to_owned(),
+            is_log,
+            ends: [low - spare, high + spare],
+            range: [0.0, 1.0],
+            own_ticks: Vec::new(),
+        }
     }
 
     /// A scale on which each of an axis's sorted `levels` has room for a tile.
     pub fn of_levels(axis: &Axis, levels: &[f64]) -> Self {
         let mut scale = Self::over(axis.name(), axis.is_log(), levels.iter().copied(), 0.0);
-        if let ([first, second, ..], [.., last_but_one, last]) = (levels, levels) {
-            scale.ends[0] -= (scale.spread(*second) - scale.spread(*first)) / 2.0;
-            scale.ends[1] += (scale.spread(*last) - scale.spread(*last_but_one)) / 2.0;
+        if let (&[first, second, ..], &[.., last_but_one, last]) = (levels, levels) {
+            let step = |from, to| spread(axis.is_log(), to) - spread(axis.is_log(), from);
+            scale.ends[0] -= step(first, second) / 2.0;
+            scale.ends[1] += step(last_but_one, last) / 2.0;
         }
-        if axis.is_category() || levels.len() <= FEW_LEVELS {
-            scale.own_ticks = levels
-                .iter()
-                .map(|&level| (level, level_text(axis, level)))
-                .collect();
+        if axis.is_category() || axis.has_letters() || levels.len() <= FEW_LEVELS {
+            scale = scale.ticked_at(axis, levels);
         }
-        scale
+        scale.all_round(axis)
     }
 
     /// A scale for coordinates that need not be on a grid.
-    pub fn of_coordinates(
-        axis: &Axis,
-        coordinates: impl IntoIterator<Item = f64>,
-        margin: f64,
-    ) -> Self {
-        match axis.labels() {
-            Some(labels) => Self::of_levels(
-                axis,
-                &(0..labels.len())
-                    .map(|level| level as f64)
-                    .collect::<Vec<_>>(),
-            ),
-            None => Self::over(axis.name(), axis.is_log(), coordinates, margin),
-        }
+    pub fn of_coordinates(axis: &Axis, at: impl IntoIterator<Item = f64>, margin: f64) -> Self {
+        let Some(labels) = axis.labels() else {
+            return Self::over(axis.name(), axis.is_log(), at, margin).all_round(axis);
+        };
+        let levels: Vec<f64> = (0..labels.len()).map(|level| level as f64).collect();
+        Self::of_levels(axis, &levels)
     }
 
+    /// The same scale over one whole turn, if the ends of the axis meet.
+    fn all_round(mut self, axis: &Axis) -> Self {
+        if let Some(period) = axis.period().filter(|_| axis.is_closed()) {
+            self.ends = [axis.bounds().0, axis.bounds().0 + period];
+        }
+        self
+    }
+
+    /// The same scale with a tick at each of these levels.
+    pub fn ticked_at(mut self, axis: &Axis, levels: &[f64]) -> Self {
+        let tick = |&level: &f64| (level, level_text(axis, level));
+        self.own_ticks = levels.iter().map(tick).collect();
+        self
+    }
+
+    /// The same scale from its other end.
     pub fn reversed(mut self) -> Self {
         self.ends.reverse();
         self
@@ -93,34 +95,41 @@ impl Scale {
         (!self.is_log).then(|| (self.ends[1] - self.ends[0]).abs())
     }
 
-    fn spread(&self, value: f64) -> f64 {
-        if self.is_log { value.log10() } else { value }
+    /// Where a value lies. One that is far off the scale is brought nearer.
+    pub fn place(&self, value: f64) -> f32 {
+        let share = (spread(self.is_log, value) - self.ends[0]) / (self.ends[1] - self.ends[0]);
+        self.range[0] + share.clamp(-100.0, 100.0) as f32 * (self.range[1] - self.range[0])
     }
 
-    /// Where a value lies: 0 at the first end, 1 at the other.
-    pub fn share(&self, value: f64) -> f32 {
-        ((self.spread(value) - self.ends[0]) / (self.ends[1] - self.ends[0])) as f32
+    /// The nearest place that lies between the ends.
+    pub fn clamp(&self, place: f32) -> f32 {
+        let [first, last] = self.range;
+        place.clamp(first.min(last), first.max(last))
     }
 
-    /// The share and label of each tick, in order.
-    pub fn ticks(&self) -> Vec<(f32, String)> {
-        let [low, high] = [
-            self.ends[0].min(self.ends[1]),
-            self.ends[0].max(self.ends[1]),
-        ];
-        let ticks = match self.is_log {
+    /// Whether a place lies between the ends, rounding aside.
+    pub fn holds(&self, place: f32) -> bool {
+        (self.clamp(place) - place).abs() <= 1e-4 * (self.range[1] - self.range[0]).abs()
+    }
+
+    /// The value and label of each tick, in order, with `pitch` or more between them.
+    pub(super) fn ticks(&self, pitch: f32) -> Vec<(f64, String)> {
+        let [first, last] = self.ends;
+        let [low, high] = [first.min(last), first.max(last)];
+        let mut ticks = match self.is_log {
             _ if !self.own_ticks.is_empty() => self.own_ticks.clone(),
             true if high - low >= 1.0 => decades(low, high),
             true => round_steps(10_f64.powf(low), 10_f64.powf(high)),
             false => round_steps(low, high),
         };
-        let placed = ticks
-            .into_iter()
-            .map(|(value, label)| (self.share(value), label));
-        placed
-            .filter(|(share, _)| (-1e-4..=1.0001).contains(share))
-            .collect()
+        ticks.retain(|&(value, _)| self.holds(self.place(value)));
+        ticks.dedup_by(|next, kept| (self.place(next.0) - self.place(kept.0)).abs() < pitch);
+        ticks
     }
+}
+
+fn spread(is_log: bool, value: f64) -> f64 {
+    if is_log { value.log10() } else { value }
 }
 
 /// Multiples of 1, 2 or 5 times a power of ten.
@@ -155,14 +164,17 @@ fn decades(low: f64, high: f64) -> Vec<(f64, String)> {
 }
 
 /// A coordinate as a person would write it.
-pub(super) fn level_text(axis: &Axis, value: f64) -> String {
-    axis.labels()
-        .and_then(|labels| labels.get(value as usize).cloned())
+pub fn level_text(axis: &Axis, value: f64) -> String {
+    let label = axis
+        .labels()
+        .and_then(|labels| labels.get(value as usize).cloned());
+    label
+        .or_else(|| axis.letters(value))
         .unwrap_or_else(|| spell(value, 8))
 }
 
 /// A number in at most `digits` significant digits, with an exponent only where that is much shorter.
-pub(super) fn spell(value: f64, digits: usize) -> String {
+pub fn spell(value: f64, digits: usize) -> String {
     let rounded = format!("{value:.*e}", digits - 1).parse().unwrap_or(value) + 0.0;
     let (plain, short) = (rounded.to_string(), format!("{rounded:e}"));
     let is_moderate = rounded == 0.0 || (1e-4..1e8).contains(&rounded.abs());
@@ -179,7 +191,7 @@ mod tests {
     use super::*;
 
     fn labels(is_log: bool, ends: [f64; 2]) -> String {
-        let ticks = Scale::over("", is_log, ends, 0.0).ticks();
+        let ticks = Scale::over("", is_log, ends, 0.0).ticks(0.0);
         ticks
             .into_iter()
             .map(|(_, label)| label)
