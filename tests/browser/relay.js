@@ -103,7 +103,9 @@ export class Relay {
       onward.on("error", () => outgoing.destroy());
       pipeline(incoming, onward, () => {});
     };
-    const rule = this.#rules.find(({ pattern }) => pattern.test(`${method} ${url}`));
+    // The page's own files have names like those of the routes.
+    const rules = url.startsWith("/v1/") ? this.#rules : [];
+    const rule = rules.find(({ pattern }) => pattern.test(`${method} ${url}`));
     if (rule) rule.act(pass, outgoing);
     else pass();
   }
