@@ -7,11 +7,11 @@
 //! use std::sync::Arc;
 //!
 //! use strandline_core::domain::{AxisSpec, Domain, DomainSpec};
-//! use strandline_core::level_set::{Fit, Problem, Request, Target};
-//! use strandline_core::model::{Memo, Reading};
+//! use strandline_core::level_set::{Problem, Study, Target};
+//! use strandline_core::model::Reading;
 //!
 //! let axes = vec![AxisSpec::stepped("dose", 0.0, 10.0, 0.1)];
-//! let problem = Arc::new(Problem {
+//! let mut study = Study::new(Problem {
 //!     domain: Arc::new(Domain::new(&DomainSpec { axes, ..Default::default() })?),
 //!     priors: Vec::new(),
 //!     model: Default::default(),
@@ -20,16 +20,12 @@
 //!     acquisition: Default::default(),
 //!     target_f1: None,
 //!     seed: 7,
-//! });
-//! let mut readings = Vec::new();
-//! let mut fit = Fit::compute(problem.clone(), Vec::new(), &Memo::default(), None)?;
-//! for ordinal in 0..10 {
-//!     let point = fit.suggest(&Request { count: 1, ordinal, ..Default::default() }).remove(0).point;
-//!     readings.push(Reading { value: point[0].sqrt(), point, sd: None });
-//!     fit = Fit::compute(problem.clone(), readings.clone(), fit.memo(), Some(&fit))?;
+//! })?;
+//! while study.readings().len() < 10 && let Some(pick) = study.ask() {
+//!     study.tell(Reading { value: pick.point[0].sqrt(), point: pick.point, sd: None })?;
 //! }
 //! // The root passes 2 at a dose of 4, which leaves 60% of the axis above it.
-//! assert!((fit.summary().target_share - 0.6).abs() < 0.02);
+//! assert!((study.fit().summary().target_share - 0.6).abs() < 0.02);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::calibration_goal::{self, CalibrationGoal};
 use super::{
-    Campaign, Definition, Draft, Forecast, LevelSetFigures, LevelSetGoal, Measurement, Refusal,
-    StopReason,
+    Campaign, Definition, Draft, Forecast, LevelSetGoal, Measurement, Refusal, StopReason,
 };
 use crate::calibration::{self, Outputs};
 use crate::domain::{Domain, Point, Request};
@@ -61,7 +60,7 @@ pub enum Fit {
 #[serde(untagged)]
 pub enum Figures {
     /// Of a level set campaign.
-    LevelSet(Box<LevelSetFigures>),
+    LevelSet(Box<level_set::Summary>),
     /// Of a calibration campaign.
     Calibration(calibration::Summary),
 }
@@ -237,7 +236,7 @@ impl Fit {
 
     pub(super) fn figures(&self) -> Figures {
         match self {
-            Self::LevelSet(fit) => Figures::LevelSet(Box::new(fit.summary().into())),
+            Self::LevelSet(fit) => Figures::LevelSet(fit.summary().clone().into()),
             Self::Calibration(fit) => Figures::Calibration(fit.summary().clone()),
         }
     }

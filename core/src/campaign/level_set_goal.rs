@@ -10,7 +10,7 @@ use super::{Draft, Refusal, limits};
 use crate::calibration::Inference;
 use crate::domain::{Axis, Domain};
 use crate::gp::Shape;
-use crate::level_set::{self, Acquisition, HiddenSpot, Target};
+use crate::level_set::{self, Acquisition, Target};
 use crate::model::{self, Fixed, PriorData, Transfer, ValueScale};
 
 const DEFAULT_BETA: f64 = 1.96;
@@ -89,24 +89,6 @@ pub struct LevelSetGoal {
     beta: f64,
     /// Stopping is advised once the map's F1 score is surely this high.
     target_f1: Option<f64>,
-}
-
-/// How far the map has come.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-pub struct LevelSetFigures {
-    /// The share of cells in the target set.
-    pub target_share: f64,
-    /// The share of cells that are undecided.
-    pub undecided_share: f64,
-    /// The F1 score that the best guess is expected to have.
-    pub expected_f1: f64,
-    /// Where that score probably lies.
-    pub expected_f1_interval: [f64; 2],
-    /// How much of the prediction error the priors remove, from 0 to 1.
-    pub prior_benefit: Option<f64>,
-    /// How large a spot could still hide between the readings.
-    pub hidden_spot: HiddenSpot,
 }
 
 impl LevelSetGoal {
@@ -261,19 +243,6 @@ impl FixedSpec {
             length_scales,
             signal_sd: self.signal_sd,
         })
-    }
-}
-
-impl From<&level_set::Summary> for LevelSetFigures {
-    fn from(summary: &level_set::Summary) -> Self {
-        Self {
-            target_share: summary.target_share,
-            undecided_share: summary.undecided_share,
-            expected_f1: summary.expected_f1,
-            expected_f1_interval: summary.expected_f1_interval,
-            prior_benefit: summary.prior_benefit,
-            hidden_spot: summary.hidden_spot.clone(),
-        }
     }
 }
 

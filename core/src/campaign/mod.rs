@@ -46,7 +46,7 @@ pub use draft::{Draft, Fields, Patch};
 pub use fitted::{Fitted, Progress, Summary};
 pub use kind::{Figures, Fit, Goal, Kind, Problem};
 pub use labels::Labels;
-pub use level_set_goal::{LevelSetFigures, LevelSetGoal, ModelSpec, Side, Threshold};
+pub use level_set_goal::{LevelSetGoal, ModelSpec, Side, Threshold};
 pub use mapping::Map;
 pub use observation::{Edit, Measurement, Observation, Superseded};
 pub use prior::{Prior, PriorOutline, PriorTable};

@@ -26,7 +26,10 @@ pub struct Check {
 impl Fit {
     /// A check of each reading, in order.
     pub fn checks(&self) -> Vec<Check> {
-        let (left_out, values) = (self.blend.left_out(), self.blend.observations().values());
+        let (left_out, values) = (
+            self.belief.blend.left_out(),
+            self.belief.blend.observations().values(),
+        );
         let mut checks: Vec<Check> = (left_out.iter().zip(values))
             .map(|(one, value)| Check {
                 expected: self.problem.model.value_scale.to_user(value - one.miss),
@@ -36,7 +39,7 @@ impl Fit {
             .collect();
         if values.len() >= LEAST_READINGS {
             let most = (values.len() / READINGS_A_SLIP).min(MOST_SLIPS);
-            let worst = self.blend.worst_misses(most + 1);
+            let worst = self.belief.blend.worst_misses(most + 1);
             let far = worst.iter().take_while(|(_, score)| *score > FAR).count();
             let apart = count_apart(&worst, values);
             for (place, &(index, _)) in worst.iter().enumerate() {

@@ -1,24 +1,12 @@
 //! How good the map is likely to be, from joint draws of the surface.
 
-use std::sync::LazyLock;
-
-use rand::RngExt;
-use rand_distr::StandardNormal;
-
 use super::Fit;
-use crate::numeric::linalg::{self, view, view_mut};
-use crate::numeric::{Fingerprint, Matrix, mean_and_sd, quantile, sample, simd};
+use super::belief::{DRAWS, MOST_DRAWN};
+use crate::numeric::{Fingerprint, linalg, mean_and_sd, quantile, sample, simd};
 
 const CELLS: usize = 200;
-const DRAWS: usize = 200;
 /// The share of draws left out at each end of an interval.
 const TAIL: f64 = 0.05;
-
-/// The same normal numbers serve every fit, so the figures move only when the map does.
-static NORMALS: LazyLock<Matrix> = LazyLock::new(|| {
-    let mut rng = Fingerprint::default().rng();
-    Matrix::from_fn(DRAWS, CELLS + 1, |_, _| rng.sample(StandardNormal))
-});
 
 /// The F1 of the best guess, over the surfaces that the fit thinks possible.
 #[derive(Clone, Copy, Debug)]
@@ -32,25 +20,25 @@ pub(super) struct ExpectedF1 {
 impl ExpectedF1 {
     /// `guessed` is the number of cells whose mean is in the target set.
     pub fn of(fit: &Fit, guessed: usize) -> Self {
-        let (forecast, widening) = (&fit.cells().forecast, fit.widening());
-        let beliefs = forecast.mean().iter().zip(forecast.variance());
+        let (belief, forecast) = (&fit.belief, &fit.cells().forecast);
         // Sampling by the root of the doubt gives the least variance in the count of errors.
-        let importance: Vec<f64> = beliefs
-            .map(|(&mean, variance)| fit.target.doubt(mean, widening * variance.sqrt()).sqrt())
+        let importance: Vec<f64> = belief
+            .estimates(forecast)
+            .map(|at| belief.doubt(at).sqrt())
             .collect();
         let mut cells = sample::by_importance(
             &importance,
             CELLS,
             &mut Fingerprint::default().with(fit.problem.seed).rng(),
         );
-        cells.truncate(NORMALS.ncols());
+        cells.truncate(MOST_DRAWN);
         let indices: Vec<usize> = cells.iter().map(|cell| cell.index).collect();
-        let probe = forecast.probe(&fit.blend, &indices);
-        let deviations = draw(probe.covariance(&fit.blend, &probe)) * widening;
+        let deviations = belief.deviations(forecast, &indices);
 
         let (mut false_in, mut false_out) = (vec![0.0; DRAWS], vec![0.0; DRAWS]);
         for (place, cell) in cells.iter().enumerate() {
-            let (target, mean, weight) = (fit.target, forecast.mean()[cell.index], cell.weight);
+            let (target, mean, weight) =
+                (fit.belief.target, forecast.mean()[cell.index], cell.weight);
             let is_guessed = target.contains(mean);
             let errors = if is_guessed {
                 &mut false_in
@@ -85,32 +73,6 @@ impl ExpectedF1 {
             complement_lower: quantile(&mut outside, TAIL),
         }
     }
-}
-
-/// Zero-mean deviations, with a row for each draw and a column for each cell.
-fn draw(covariance: Matrix) -> Matrix {
-    // Neighbouring cells are nearly dependent. Should rounding defeat every ridge, they are drawn apart.
-    let ridged = |share: f64| {
-        let mut covariance = covariance.clone();
-        let ridge = share * covariance.diagonal().amax();
-        covariance.set_diagonal(&covariance.diagonal().add_scalar(ridge));
-        linalg::cholesky(covariance).ok()
-    };
-    let independent = || {
-        Matrix::from_diagonal(
-            &covariance
-                .diagonal()
-                .map(|variance| variance.max(0.0).sqrt()),
-        )
-    };
-    let lower = [1e-8, 1e-4]
-        .into_iter()
-        .find_map(ridged)
-        .unwrap_or_else(independent);
-    let mut deviations = linalg::zeros(DRAWS, lower.nrows());
-    let normals = view(&NORMALS).subcols(0, lower.nrows());
-    linalg::add_product_with_transposed_lower(view_mut(&mut deviations), normals, &lower);
-    deviations
 }
 
 /// The F1 of a guess of `size` cells. An empty guess of an empty set is right.

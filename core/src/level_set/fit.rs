@@ -2,22 +2,18 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::belief::Belief;
 use super::survey::Survey;
-use super::{Acquisition, Map, Summary, Target};
+use super::{Acquisition, Class, Map, Summary, Target};
 use crate::domain::{Domain, Points};
 use crate::model::{
     Basis, Blend, Focus, Footprint, Forecast, Layout, Memo, Observations, PriorData, Reading,
-    Settings, TooLarge, Transfer, Unsupported, ValueScale,
+    Settings, TooLarge, Unsupported, ValueScale,
 };
 use crate::numeric::linalg::Singular;
 
 /// Points are predicted this many at a time, which bounds the memory that their features take.
 const PREDICTED_TOGETHER: usize = 4096;
-/// An untested prior proves nothing, nor do a few readings. Only a method that was chosen by name
-/// decides cells on fewer.
-const LEAST_TO_DECIDE: usize = 5;
-/// Up to this many readings, reported variances are doubled.
-const FEW_READINGS: f64 = 12.0;
 
 /// What a campaign is asked to find, and how.
 #[derive(Clone, Debug)]
@@ -68,9 +64,7 @@ pub enum FitError {
 #[derive(Debug)]
 pub struct Fit {
     pub(super) problem: Arc<Problem>,
-    /// The problem's target, on the model's scale.
-    pub(super) target: Target,
-    pub(super) blend: Blend,
+    pub(super) belief: Belief,
     /// The cells, then the candidates if they are other points.
     surveys: Vec<Survey>,
     memo: Memo,
@@ -92,63 +86,48 @@ impl Fit {
         let target = problem
             .target
             .rescaled(|edge| problem.model.value_scale.to_model(edge));
-        let observations =
-            Observations::new(problem.domain.axes().len(), &readings, &problem.model);
-        if !observations
-            .values()
+        let values = readings
             .iter()
-            .chain(&target.edges())
+            .map(|reading| problem.model.value_scale.to_model(reading.value));
+        if !values
+            .chain(target.edges())
             .all(|value| (value * value).is_finite())
         {
             return Err(FitError::NotFinite);
         }
         let spare = problem.footprint(readings.len()).spare()?;
-        let sets = surveyed(&problem.domain);
-        let spare_a_point = spare / sets.iter().map(|points| points.len()).sum::<usize>();
-        let budget = |survey: &Survey| spare_a_point * survey.gaps.len();
         let mut known = memo.clone();
         previous.inspect(|previous| known.absorb(&previous.memo));
         let basis = basis_of(&problem, target, &known, previous)?;
+        let observations = Observations::new(&readings, &basis);
 
-        let earlier = previous.filter(|previous| previous.blend.is_start_of(&basis, &observations));
-        let (blend, surveys): (Blend, Vec<Survey>) = if let Some(earlier) =
-            earlier.filter(|earlier| earlier.blend.holds_until(readings.len()))
-        {
-            let blend = earlier.blend.extended(observations)?;
-            let surveys = earlier
-                .surveys
-                .iter()
-                .map(|survey| {
-                    survey.followed(&blend, survey.forecast.extended(&blend, budget(survey)))
-                })
-                .collect();
-            (blend, surveys)
-        } else {
-            previous
-                .into_iter()
-                .flat_map(|previous| &previous.surveys)
-                .for_each(|survey| survey.forecast.release());
-            let blend = Blend::fit(
-                basis,
-                observations,
-                &known,
-                earlier.map(|earlier| &earlier.blend),
-            )?;
-            let surveys = match earlier {
-                Some(earlier) => earlier
-                    .surveys
-                    .iter()
-                    .map(|survey| {
-                        survey.followed(&blend, survey.forecast.refitted(&blend, budget(survey)))
-                    })
-                    .collect(),
-                None => sets
-                    .iter()
-                    .map(|points| Survey::new(&blend, points, spare_a_point * points.len()))
-                    .collect(),
-            };
-            (blend, surveys)
+        let earlier =
+            previous.filter(|previous| previous.belief.blend.is_start_of(&basis, &observations));
+        let start = earlier.map(|earlier| &earlier.belief.blend);
+        let held = start.filter(|start| start.holds_until(readings.len()));
+        let blend = match held {
+            Some(held) => held.extended(observations)?,
+            None => {
+                let replaced = previous.into_iter().flat_map(|previous| &previous.surveys);
+                replaced.for_each(|survey| survey.forecast.release());
+                Blend::fit(basis, observations, &known, start)?
+            }
         };
+        let belief = Belief::new(blend, target, problem.beta);
+
+        let (blend, sets) = (&belief.blend, surveyed(&problem.domain));
+        let spare_a_point = spare / sets.iter().map(|points| points.len()).sum::<usize>();
+        let survey = |(index, points): (usize, &Points)| {
+            let budget = spare_a_point * points.len();
+            match earlier.map(|earlier| &earlier.surveys[index]) {
+                Some(old) if held.is_some() => {
+                    old.followed(blend, old.forecast.extended(blend, budget))
+                }
+                Some(old) => old.followed(blend, old.forecast.refitted(blend, budget)),
+                None => Survey::new(blend, points, budget),
+            }
+        };
+        let surveys: Vec<Survey> = sets.into_iter().enumerate().map(survey).collect();
         let mut numbers = surveys.iter().flat_map(|survey| {
             survey
                 .forecast
@@ -161,9 +140,8 @@ impl Fit {
         }
         Ok(Self {
             problem,
-            target,
             memo: blend.memo(),
-            blend,
+            belief,
             surveys,
             undecided_share: OnceLock::new(),
             summary: OnceLock::new(),
@@ -183,33 +161,34 @@ impl Fit {
     /// Roughly the memory that it holds.
     pub fn bytes(&self) -> usize {
         let of = |survey: &Survey| survey.forecast.bytes() + size_of_val(survey.gaps.as_slice());
-        self.blend.bytes() + self.surveys.iter().map(of).sum::<usize>()
+        self.belief.blend.bytes() + self.surveys.iter().map(of).sum::<usize>()
     }
 
     /// The map at the domain's cells.
     pub fn map(&self) -> Map {
-        let forecast = &self.cells().forecast;
-        Map::new(self, forecast.mean(), forecast.variance())
+        let estimates = self.belief.estimates(&self.cells().forecast);
+        Map::new(self, &estimates.collect::<Vec<_>>())
     }
 
     /// The map at any points.
     pub fn predict(&self, points: &Points) -> Map {
-        let (mut mean, mut variance) = (Vec::new(), Vec::new());
+        let mut estimates = Vec::new();
         for start in (0..points.len()).step_by(PREDICTED_TOGETHER) {
             let some = Points::from_rows(
                 points.dimension(),
                 points.iter().skip(start).take(PREDICTED_TOGETHER),
             );
-            let forecast = Forecast::new(&self.blend, &some, 0);
-            mean.extend(forecast.mean());
-            variance.extend(forecast.variance());
+            estimates.extend(
+                self.belief
+                    .estimates(&Forecast::new(&self.belief.blend, &some, 0)),
+            );
         }
-        Map::new(self, &mean, &variance)
+        Map::new(self, &estimates)
     }
 
     /// What the first prior says at `points`, unless the model uses none.
     pub fn prior_values(&self, points: &Points) -> Option<Vec<f64>> {
-        let values = self.blend.basis().prior_values(points)?;
+        let values = self.belief.blend.basis().prior_values(points)?;
         Some(
             values
                 .into_iter()
@@ -248,50 +227,18 @@ impl Fit {
     }
 
     pub(super) fn reading_count(&self) -> usize {
-        self.blend.observations().values().len()
-    }
-
-    /// The factor on every standard deviation that is reported. The first picks all follow one
-    /// guess at the boundary, so they can agree with each other and still say little of the rest.
-    pub(super) fn widening(&self) -> f64 {
-        if self.problem.model.is_plain() {
-            return 1.0;
-        }
-        (1.0 + (FEW_READINGS / self.reading_count() as f64)
-            .powi(2)
-            .min(1.0))
-        .sqrt()
-    }
-
-    /// How many standard deviations from every edge decide a cell; no number does too early.
-    pub(super) fn deciding_sds(&self) -> f64 {
-        let settings = &self.problem.model;
-        let trusts_prior = self.blend.basis().has_priors() && settings.transfer != Transfer::Auto;
-        let least = if trusts_prior {
-            0
-        } else if settings.fixed.is_some() {
-            1
-        } else {
-            LEAST_TO_DECIDE
-        };
-        if self.reading_count() < least {
-            f64::INFINITY
-        } else {
-            self.problem.beta
-        }
+        self.belief.blend.observations().values().len()
     }
 
     pub(super) fn undecided_share(&self) -> f64 {
         *self.undecided_share.get_or_init(|| {
-            let (forecast, sds) = (
-                &self.cells().forecast,
-                self.deciding_sds() * self.widening(),
-            );
-            let beliefs = forecast.mean().iter().zip(forecast.variance());
-            let decided = beliefs
-                .filter(|&(&mean, variance)| self.target.is_clear(mean, sds * variance.sqrt()))
-                .count();
-            (forecast.mean().len() - decided) as f64 / forecast.mean().len() as f64
+            let forecast = &self.cells().forecast;
+            let classes = self
+                .belief
+                .estimates(forecast)
+                .map(|at| self.belief.class(at));
+            classes.filter(|&class| class == Class::Undecided).count() as f64
+                / forecast.mean().len() as f64
         })
     }
 }
@@ -303,7 +250,7 @@ fn basis_of(
     previous: Option<&Fit>,
 ) -> Result<Arc<Basis>, FitError> {
     if let Some(previous) = previous.filter(|previous| Arc::ptr_eq(&previous.problem, problem)) {
-        return Ok(Arc::clone(previous.blend.basis()));
+        return Ok(Arc::clone(previous.belief.blend.basis()));
     }
     problem.model.check(&problem.priors)?;
     let (low, high) = target.span();
@@ -316,7 +263,7 @@ fn basis_of(
         centre,
         scale: if size > 0.0 { size } else { 1.0 },
     };
-    let earlier = previous.map(|previous| &**previous.blend.basis());
+    let earlier = previous.map(|previous| &**previous.belief.blend.basis());
     Ok(Arc::new(Basis::new(
         Arc::clone(&problem.domain),
         problem.model.clone(),

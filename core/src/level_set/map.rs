@@ -1,5 +1,6 @@
 //! What a fit says at each of some points, in the user's units.
 
+use super::belief::Estimate;
 use super::{Class, Fit};
 use crate::model::ValueScale;
 
@@ -19,31 +20,15 @@ pub struct Map {
 }
 
 impl Map {
-    pub(super) fn new(fit: &Fit, means: &[f64], variances: &[f64]) -> Self {
+    pub(super) fn new(fit: &Fit, estimates: &[Estimate]) -> Self {
         let (scale, beta) = (fit.problem.model.value_scale, fit.problem.beta);
-        let (deciding_sds, widening) = (fit.deciding_sds(), fit.widening());
-        let beliefs = || {
-            means
-                .iter()
-                .zip(variances)
-                .map(|(&mean, variance)| (mean, widening * variance.sqrt()))
-        };
-        let end = |sds: f64| {
-            beliefs()
-                .map(|(mean, sd)| scale.to_user(mean + sds * sd))
-                .collect()
-        };
+        let column = |of: &dyn Fn(Estimate) -> f64| estimates.iter().copied().map(of).collect();
+        let end = |sds: f64| column(&|at| scale.to_user(at.mean + sds * at.sd));
         Self {
             mean: end(0.0),
-            sd: beliefs()
-                .map(|(mean, sd)| sd * scale.stretch(scale.to_user(mean)))
-                .collect(),
-            probability: beliefs()
-                .map(|(mean, sd)| fit.target.probability(mean, sd))
-                .collect(),
-            class: beliefs()
-                .map(|(mean, sd)| fit.target.classify(mean, deciding_sds * sd))
-                .collect(),
+            sd: column(&|at| at.sd * scale.stretch(scale.to_user(at.mean))),
+            probability: column(&|at| fit.belief.probability(at)),
+            class: estimates.iter().map(|&at| fit.belief.class(at)).collect(),
             interval: (scale == ValueScale::Log).then(|| (end(-beta), end(beta))),
         }
     }

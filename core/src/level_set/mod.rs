@@ -1,14 +1,17 @@
 //! Where a surface lies against a threshold: its map, the next point to measure, and when to stop.
 //!
 //! [`Fit::compute`] turns a [`Problem`] and readings into a [`Fit`], which answers everything else.
+//! A [`Study`] runs the loop of ask and tell around it.
 
 mod acquisition;
+mod belief;
 mod checks;
 mod expected_f1;
 mod fit;
 mod map;
 mod pending;
 mod stopping;
+mod study;
 mod suggest;
 mod summary;
 mod survey;
@@ -22,6 +25,7 @@ pub use checks::Check;
 pub use fit::{Fit, FitError, Problem};
 pub use map::Map;
 pub use stopping::Advice;
+pub use study::Study;
 pub use suggest::Pick;
 pub use summary::{HiddenSpot, Summary};
 pub use target::{Class, Target};

@@ -60,16 +60,16 @@ fn has_enough_readings(fit: &Fit) -> bool {
 }
 
 fn has_seen_both_sides(fit: &Fit) -> bool {
-    let values = fit.blend.observations().values();
+    let values = fit.belief.blend.observations().values();
     let inside = values
         .iter()
-        .filter(|&&value| fit.target.contains(value))
+        .filter(|&&value| fit.belief.target.contains(value))
         .count();
     inside.min(values.len() - inside) >= LEAST_ON_EACH_SIDE
 }
 
 fn is_honest(fit: &Fit) -> bool {
-    let left_out = fit.blend.left_out();
+    let left_out = fit.belief.blend.left_out();
     let surprise: f64 = left_out
         .iter()
         .map(|one| one.miss.powi(2) / one.variance)
@@ -79,7 +79,7 @@ fn is_honest(fit: &Fit) -> bool {
 
 /// Readings that nearly all agree to the last digit suggest a floor or a stuck instrument.
 fn is_varied(fit: &Fit) -> bool {
-    let values = fit.blend.observations().values();
+    let values = fit.belief.blend.observations().values();
     let mut keys: Vec<Fingerprint> = values
         .iter()
         .map(|&value| Fingerprint::default().with_numbers(&[value]))
@@ -94,6 +94,6 @@ fn is_varied(fit: &Fit) -> bool {
 }
 
 fn is_well_spread(fit: &Fit) -> bool {
-    let diagonal = fit.blend.basis().diagonal();
+    let diagonal = fit.belief.blend.basis().diagonal();
     fit.cells().widest_gap().1 <= WIDEST_GAP * diagonal
 }

@@ -8,7 +8,8 @@ use super::{Advice, Fit, stopping};
 use crate::domain::{Axis, NamedPoint};
 
 /// How far a campaign has come.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema), schema(as = LevelSetFigures))]
 pub struct Summary {
     /// The share of cells whose best guess is in the target set.
     pub target_share: f64,
@@ -23,6 +24,7 @@ pub struct Summary {
     /// What could still have been missed.
     pub hidden_spot: HiddenSpot,
     /// Why to stop, if it is time.
+    #[serde(skip)]
     pub advice: Option<Advice>,
 }
 
@@ -49,7 +51,7 @@ impl Summary {
         let means = fit.cells().forecast.mean();
         let guessed = means
             .iter()
-            .filter(|&&mean| fit.target.contains(mean))
+            .filter(|&&mean| fit.belief.target.contains(mean))
             .count();
         let expected = ExpectedF1::of(fit, guessed);
         Self {
@@ -57,7 +59,7 @@ impl Summary {
             undecided_share: fit.undecided_share(),
             expected_f1: expected.mean,
             expected_f1_interval: expected.interval,
-            prior_benefit: fit.blend.prior_benefit(),
+            prior_benefit: fit.belief.blend.prior_benefit(),
             hidden_spot: HiddenSpot::of(fit),
             advice: stopping::advise(fit, Some(expected)),
         }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::encoding::Encoding;
 use super::prior::Prior;
-use super::{Memo, PriorData, Settings};
+use super::{Memo, Policy, PriorData, Settings};
 use crate::domain::{Domain, Points};
 use crate::numeric::linalg::{self, Singular};
 use crate::numeric::{Fingerprint, Matrix};
@@ -25,6 +25,7 @@ pub struct Focus {
 pub struct Basis {
     pub(super) encoding: Encoding,
     pub(super) settings: Settings,
+    policy: Policy,
     pub(super) focus: Focus,
     pub(super) priors: Vec<Arc<Prior>>,
 }
@@ -63,12 +64,19 @@ impl Basis {
                 .map(Arc::new),
             }
         });
+        let priors: Vec<_> = priors.collect::<Result<_, _>>()?;
         Ok(Self {
-            priors: priors.collect::<Result<_, _>>()?,
+            policy: Policy::of(&settings, !priors.is_empty()),
+            priors,
             encoding,
             settings,
             focus,
         })
+    }
+
+    /// How far the model departs from the published equations.
+    pub fn policy(&self) -> &Policy {
+        &self.policy
     }
 
     /// Whether any prior informs the model.

@@ -6,17 +6,15 @@ use rayon::prelude::*;
 
 use super::basis::Sites;
 use super::member::{Member, held_count};
-use super::transfer::{Role, Units};
-use super::{Basis, LeftOut, Memo, Observations, Transfer, weights};
+use super::transfer::Role;
+use super::units::Units;
+use super::{Basis, LeftOut, Memo, Observations, weights};
 use crate::domain::Points;
 use crate::numeric::linalg::{Singular, add_product, as_column, view_mut, zeros};
 use crate::numeric::{Matrix, simd};
 
 /// Below this many readings, leaving one out says nothing.
 const LEAST_TO_COMPARE: usize = 3;
-/// Variances at `n` readings are multiplied by `1 + CAUTION / (n − 3)`, much as Student's t widens
-/// a normal interval. Fewer than five count as five.
-const CAUTION: f64 = 3.0;
 
 /// The fitted model. It is treated as one Gaussian, whose spread includes the members' disagreement.
 #[derive(Debug)]
@@ -26,6 +24,8 @@ pub struct Blend {
     pub(super) weights: Vec<f64>,
     observations: Observations,
     sites: Sites,
+    /// A factor on each member's own variance.
+    inflation: f64,
 }
 
 impl Blend {
@@ -49,7 +49,7 @@ impl Blend {
                 memo,
             )
         };
-        let members = Role::all(&basis)
+        let members = Role::all(basis.settings.transfer, basis.priors.len())
             .into_par_iter()
             .map(fit)
             .collect::<Result<_, _>>()?;
@@ -64,7 +64,9 @@ impl Blend {
     /// Whether [`Self::extended`] gives the fit at `count` readings: no checkpoint lies between.
     pub fn holds_until(&self, count: usize) -> bool {
         let held = |count: usize| held_count(&self.basis, count);
-        self.basis.settings.transfer != Transfer::DiffGp
+        self.members
+            .iter()
+            .all(|member| member.role.is_incremental())
             && held(count) == held(self.observations.values.len())
     }
 
@@ -111,18 +113,18 @@ impl Blend {
         } else if observations.values.len() < LEAST_TO_COMPARE {
             let informed = members
                 .iter()
-                .filter(|member| member.role != Role::Scratch)
+                .filter(|member| member.role.prior().is_some())
                 .count();
             members
                 .iter()
-                .map(|member| f64::from(member.role != Role::Scratch) / informed as f64)
+                .map(|member| f64::from(member.role.prior().is_some()) / informed as f64)
                 .collect()
         } else {
             let left_out: Vec<&[LeftOut]> = members
                 .iter()
-                .map(|member| member.left_out.as_slice())
+                .map(|member| member.solution.left_out.as_slice())
                 .collect();
-            weights::stack(&left_out, members[0].role == Role::Scratch)
+            weights::stack(&left_out, members[0].role.prior().is_none())
         };
         Self {
             basis,
@@ -130,7 +132,14 @@ impl Blend {
             weights,
             observations,
             sites,
+            inflation: 1.0,
         }
+    }
+
+    /// The same blend, with each member's variance multiplied by `inflation`.
+    #[must_use]
+    pub fn inflated(self, inflation: f64) -> Self {
+        Self { inflation, ..self }
     }
 
     /// What it is built on.
@@ -174,9 +183,10 @@ impl Blend {
     /// How the blend predicts each reading from the others.
     pub fn left_out(&self) -> Vec<LeftOut> {
         let of_reading = |index: usize| {
-            let miss = self.mix(|member| member.left_out[index].miss);
+            let miss = self.mix(|member| member.solution.left_out[index].miss);
             let variance = self.mix(|member| {
-                member.left_out[index].variance + (member.left_out[index].miss - miss).powi(2)
+                member.solution.left_out[index].variance
+                    + (member.solution.left_out[index].miss - miss).powi(2)
             });
             LeftOut { miss, variance }
         };
@@ -191,13 +201,13 @@ impl Blend {
         let alone = self
             .members
             .iter()
-            .find(|member| member.role == Role::Scratch)?;
-        if self.members.len() == 1 || alone.left_out.len() < LEAST_TO_COMPARE {
+            .find(|member| member.role.prior().is_none())?;
+        if self.members.len() == 1 || alone.solution.left_out.len() < LEAST_TO_COMPARE {
             return None;
         }
         let error =
             |left_out: &[LeftOut]| left_out.iter().map(|one| one.miss * one.miss).sum::<f64>();
-        Some((1.0 - error(&self.left_out()) / error(&alone.left_out)).max(0.0))
+        Some((1.0 - error(&self.left_out()) / error(&alone.solution.left_out)).max(0.0))
     }
 
     /// Roughly the memory that it holds.
@@ -205,7 +215,7 @@ impl Blend {
         let factors: usize = self
             .members
             .iter()
-            .map(|member| member.posterior.whitener().bytes())
+            .map(|member| member.solution.posterior.whitener().bytes())
             .sum();
         factors + 2 * self.sites.bytes() + self.basis.bytes()
     }
@@ -218,15 +228,9 @@ impl Blend {
             .sum()
     }
 
-    /// What turns a member's variances into the model's scale, with an allowance for the error in
-    /// hyperparameters that rest on few readings.
+    /// What turns a member's variances into the model's scale.
     fn stretch(&self, member: usize) -> f64 {
-        let allowance = if self.basis.settings.is_plain() {
-            0.0
-        } else {
-            CAUTION / (self.observations.values.len().max(5) - 3) as f64
-        };
-        (1.0 + allowance) * self.members[member].units.scale.powi(2)
+        self.inflation * self.members[member].solution.units.scale.powi(2)
     }
 
     /// The blend's mean from each member's, which are left as offsets from it.

@@ -45,7 +45,7 @@ impl Footprint {
         readings: usize,
     ) -> Self {
         let priors = settings.used(priors);
-        let members = Role::count(settings.transfer, priors.len());
+        let members = Role::all(settings.transfer, priors.len()).len();
         let width = Encoding::new(Arc::clone(domain)).width();
         let candidates = if domain.candidates_are_cells() {
             0

@@ -38,7 +38,7 @@ impl Forecast {
     pub fn extended(&self, blend: &Blend, budget: usize) -> Self {
         let share = budget / blend.members.len();
         let extend = |(member, chart): (&Member, &Chart)| {
-            chart.extended(&member.posterior, &member.whitened, share)
+            chart.extended(&member.solution.posterior, &member.solution.whitened, share)
         };
         let charts = blend
             .members
@@ -53,8 +53,8 @@ impl Forecast {
         let share = budget / blend.members.len();
         let chart = |member: &Member| {
             Chart::new(
-                &member.posterior,
-                &member.whitened,
+                &member.solution.posterior,
+                &member.solution.whitened,
                 Arc::clone(sites.for_prior(member.role.prior())),
                 share,
             )
@@ -64,8 +64,9 @@ impl Forecast {
     }
 
     fn combined(blend: &Blend, sites: Sites, charts: Vec<Chart>) -> Self {
-        let mean_of =
-            |(member, chart): (&Member, &Chart)| member.units.values(chart.mean(), chart.cells());
+        let mean_of = |(member, chart): (&Member, &Chart)| {
+            member.solution.units.values(chart.mean(), chart.cells())
+        };
         let mut offsets: Vec<Vec<f64>> = blend.members.iter().zip(&charts).map(mean_of).collect();
         let mean = blend.centre(&mut offsets);
         let variance = blend.combine_variances(
@@ -98,7 +99,8 @@ impl Forecast {
 
     /// Some of the points, for their joint posterior.
     pub fn probe(&self, blend: &Blend, indices: &[usize]) -> Probe {
-        let select = |(member, chart): (&Member, &Chart)| chart.select(&member.posterior, indices);
+        let select =
+            |(member, chart): (&Member, &Chart)| chart.select(&member.solution.posterior, indices);
         Probe {
             parts: blend
                 .members
@@ -119,7 +121,7 @@ impl Forecast {
         // One member at a time: each is large, and is made in parallel itself.
         let own = (blend.members.iter().zip(&self.charts).zip(&probe.parts)).map(
             |((member, chart), (sites, projected))| {
-                chart.covariance_with(&member.posterior, sites, projected)
+                chart.covariance_with(&member.solution.posterior, sites, projected)
             },
         );
         blend.combine_covariances(own, &self.offsets, &probe.offsets)

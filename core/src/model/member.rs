@@ -1,28 +1,16 @@
 //! One fitted model of the blend.
 
-use super::transfer::{Design, Method, Role, Seen, Units, diff_gp};
+use super::solution::Solution;
+use super::transfer::{Design, Observed, Role, Seen};
 use super::{Basis, Memo, Observations, schedule};
 use crate::gp::{Covariance, Likelihood, Noise, Posterior};
-use crate::numeric::linalg::{self, Singular};
+use crate::numeric::linalg::Singular;
 use crate::numeric::{Matrix, quantile};
-
-/// How a reading is predicted from all the others, on the model's scale.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct LeftOut {
-    /// The reading minus its prediction.
-    pub miss: f64,
-    /// The variance of the prediction, with the reading's noise.
-    pub variance: f64,
-}
 
 #[derive(Clone, Debug)]
 pub(super) struct Member {
     pub role: Role,
-    pub units: Units,
-    pub posterior: Posterior,
-    /// The process's mean is the projection of a site times this.
-    pub whitened: Vec<f64>,
-    pub left_out: Vec<LeftOut>,
+    pub solution: Solution,
     /// The hyperparameters that this fit rests on.
     pub memo: Memo,
     /// The standardised variance of a reading whose noise is not stated.
@@ -47,12 +35,10 @@ impl Member {
             found: Memo::default(),
         };
         let (design, logs) = search.at_last_checkpoint()?;
+        let prior = Posterior::prior(Covariance::new(design.kernel, &logs), sites.ncols());
         let unconditioned = Self {
             role,
-            units: design.units,
-            posterior: Posterior::prior(Covariance::new(design.kernel, &logs), sites.ncols()),
-            whitened: Vec::new(),
-            left_out: Vec::new(),
+            solution: Solution::new(design.units, prior, &[], 0),
             memo: search.found,
             learned_noise: Noise::Learned(design.noise).variance(&logs),
         };
@@ -66,54 +52,20 @@ impl Member {
         sites: &Matrix,
         observations: &Observations,
     ) -> Result<Self, Singular> {
-        let (seen, count) = (self.left_out.len(), observations.values.len());
-        let noise: Vec<f64> = observations
-            .variances
-            .iter()
-            .map(|&stated| self.noise_of(stated))
-            .collect();
-        let mut units = self.units;
-        let mut posterior = self
-            .posterior
-            .observe(&sites.rows(seen, count - seen).into(), &noise[seen..])?;
-        let mut residuals = units.residuals(&observations.values, sites);
-        if let Role::Informed(Method::DiffGp, prior) = self.role
-            && let Some(source) = basis.priors[prior].scattered()
-        {
-            units.baseline = None;
-            let readings = units.residuals(&observations.values, sites);
-            (posterior, residuals) =
-                diff_gp::pool(source, &posterior, &residuals, &readings, &noise)?;
-        }
-
-        let whitener = posterior.whitener();
-        let mut whitened = whitener.whiten(linalg::as_column(&residuals));
-        let alpha = whitener.weights(linalg::view(&whitened));
-        if let Role::Informed(Method::ApLse, _) = self.role {
-            // Adapting the prior and correcting it again collapses to the weights α + A⁻¹Dα.
-            let unexplained: Vec<f64> = alpha
-                .iter()
-                .zip(&noise)
-                .map(|(alpha, noise)| alpha * noise)
-                .collect();
-            whitened += whitener.whiten(linalg::as_column(&unexplained));
-        }
-        // Rasmussen and Williams (2006), equation 5.12. Pooled source points come first.
-        let left_out = alpha
-            .iter()
-            .zip(whitener.precisions())
-            .skip(residuals.len() - count)
-            .map(|(alpha, precision)| LeftOut {
-                miss: units.scale * alpha / precision,
-                variance: units.scale.powi(2) / precision,
-            });
-        let left_out = left_out.collect();
+        let Solution {
+            units, posterior, ..
+        } = &self.solution;
+        let (seen, noise) = (posterior.sites().nrows(), self.noises(observations));
+        let unseen = sites.rows(seen, noise.len() - seen).into();
+        let observed = Observed {
+            posterior: posterior.observe(&unseen, &noise[seen..])?,
+            units: *units,
+            values: &observations.values,
+            noise: &noise,
+        };
         Ok(Self {
             role: self.role,
-            units,
-            posterior,
-            whitened: whitened.data.into(),
-            left_out,
+            solution: self.role.solve(basis, observed)?,
             memo: self.memo.clone(),
             learned_noise: self.learned_noise,
         })
@@ -122,33 +74,35 @@ impl Member {
     /// The noise variance to expect of the next reading, on the model's scale.
     pub fn next_noise(&self, basis: &Basis, observations: &Observations) -> f64 {
         let Some(sd) = basis.settings.noise_sd else {
-            let mut so_far: Vec<f64> = observations
-                .variances
-                .iter()
-                .map(|&stated| self.noise_of(stated))
-                .collect();
+            let mut so_far = self.noises(observations);
             let usual = if so_far.is_empty() {
                 self.learned_noise
             } else {
                 quantile(&mut so_far, 0.5)
             };
-            return usual * self.units.scale.powi(2);
+            return usual * self.solution.units.scale.powi(2);
         };
         let scale = basis.settings.value_scale;
         (sd / scale.stretch(scale.to_user(basis.focus.centre))).powi(2)
     }
 
-    fn noise_of(&self, stated: Option<f64>) -> f64 {
-        stated.map_or(self.learned_noise, |variance| self.units.noise(variance))
+    /// The standardised noise variance of each reading.
+    fn noises(&self, observations: &Observations) -> Vec<f64> {
+        let noise = |stated: &Option<f64>| {
+            stated.map_or(self.learned_noise, |variance| {
+                self.solution.units.noise(variance)
+            })
+        };
+        observations.variances.iter().map(noise).collect()
     }
 }
 
 /// How many of `count` readings the hyperparameters and units rest on.
 pub(super) fn held_count(basis: &Basis, count: usize) -> usize {
-    if basis.settings.fixed.is_some() {
-        0
-    } else {
+    if basis.policy().refits {
         schedule::checkpoint(count)
+    } else {
+        0
     }
 }
 

@@ -2,7 +2,6 @@
 
 use super::Blend;
 use super::member::Member;
-use crate::numeric::linalg::{self, view};
 use crate::numeric::simd;
 
 impl Blend {
@@ -24,11 +23,13 @@ impl Blend {
 /// Leaving out reading `i` takes `p pᵀ / pᵢ` from `A⁻¹`, where `p` is its column.
 fn peel(member: &Member, most: usize) -> Vec<(usize, f64)> {
     let mut precisions: Vec<f64> = member
+        .solution
         .left_out
         .iter()
         .map(|one| one.variance.recip())
         .collect();
     let mut alpha: Vec<f64> = member
+        .solution
         .left_out
         .iter()
         .map(|one| one.miss / one.variance)
@@ -42,7 +43,7 @@ fn peel(member: &Member, most: usize) -> Vec<(usize, f64)> {
             break;
         };
 
-        let mut column = precision_column(member, index);
+        let mut column = member.solution.precision_column(index);
         for earlier in &removed {
             let share = earlier[index];
             simd::update(&mut column, earlier, move |entry, earlier| {
@@ -62,16 +63,4 @@ fn peel(member: &Member, most: usize) -> Vec<(usize, f64)> {
         removed.push(column);
     }
     found
-}
-
-/// One reading's column of `A⁻¹` on the model's scale, without the rows of pooled source points.
-fn precision_column(member: &Member, reading: usize) -> Vec<f64> {
-    let whitener = member.posterior.whitener();
-    let pooled = whitener.len() - member.left_out.len();
-    let mut unit = linalg::zeros(whitener.len(), 1);
-    unit[pooled + reading] = member.units.scale.powi(-2);
-    whitener
-        .weights(view(&whitener.whiten(view(&unit))))
-        .as_slice()[pooled..]
-        .to_vec()
 }

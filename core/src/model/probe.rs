@@ -22,12 +22,12 @@ impl Probe {
         let (parts, mut means): (Vec<_>, Vec<_>) = (blend.members.par_iter())
             .map(|member| {
                 let sites = Matrix::clone(sites.for_prior(member.role.prior()));
-                let projected = member.posterior.project(&sites);
+                let projected = member.solution.posterior.project(&sites);
                 let process = linalg::product(
                     linalg::view(&projected),
-                    linalg::as_column(&member.whitened),
+                    linalg::as_column(&member.solution.whitened),
                 );
-                let mean = member.units.values(process.as_slice(), &sites);
+                let mean = member.solution.units.values(process.as_slice(), &sites);
                 ((sites, projected), mean)
             })
             .unzip();
@@ -65,6 +65,7 @@ impl Probe {
         let own = (blend.members.par_iter().zip(&self.parts).zip(&other.parts)).map(
             |((member, left), right)| {
                 member
+                    .solution
                     .posterior
                     .between((&left.0, &left.1), (&right.0, &right.1))
             },

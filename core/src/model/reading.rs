@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Settings;
+use super::Basis;
 use crate::domain::{Point, Points};
 use crate::numeric::{Fingerprint, mean_and_sd};
 
@@ -67,8 +67,9 @@ pub struct Observations {
 }
 
 impl Observations {
-    /// `readings` of a domain with `dimension` axes, as a model with these settings sees them.
-    pub fn new(dimension: usize, readings: &[Reading], settings: &Settings) -> Self {
+    /// `readings` as a model on this basis sees them.
+    pub fn new(readings: &[Reading], basis: &Basis) -> Self {
+        let (settings, dimension) = (&basis.settings, basis.encoding.domain().axes().len());
         let scale = settings.value_scale;
         let variance = |reading: &Reading| {
             let sd = reading.sd.or(settings.noise_sd)?;
@@ -82,7 +83,7 @@ impl Observations {
                 .collect(),
             variances: readings.iter().map(variance).collect(),
         };
-        if settings.fixed.is_none() {
+        if basis.policy().reconciles_repeats {
             observations.reconcile_repeats();
         }
         observations

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::prior::MOST_EXACT_POINTS;
-use super::{Layout, PriorData, ValueScale};
+use super::{PriorData, ValueScale};
 use crate::gp::Shape;
 
 /// How the priors inform the surface. Without a prior, each of them is `none`.
@@ -95,11 +95,6 @@ impl Unsupported {
 }
 
 impl Settings {
-    /// Whether the equations stand as published, with no allowance for estimated hyperparameters.
-    pub fn is_plain(&self) -> bool {
-        self.fixed.is_some() || self.estimation == Estimation::Likelihood
-    }
-
     /// Those of a campaign's `priors` that inform the model.
     pub(super) fn used<'a>(&self, priors: &'a [Arc<PriorData>]) -> &'a [Arc<PriorData>] {
         if self.transfer == Transfer::None {
@@ -117,11 +112,8 @@ impl Settings {
         if self.fixed.is_some() && !matches!(self.transfer, Transfer::ApLse | Transfer::Vanilla) {
             return Err(Unsupported::FixedTransfer);
         }
-        let poolable = |prior: &Arc<PriorData>| {
-            prior.layout == Layout::Scattered && prior.values.len() <= MOST_EXACT_POINTS
-        };
-        if self.transfer == Transfer::DiffGp && !priors.iter().all(poolable) {
-            return Err(Unsupported::DiffGpPrior);
+        for method in self.transfer.methods() {
+            priors.iter().try_for_each(|prior| method.check(prior))?;
         }
         let mut values = priors.iter().flat_map(|prior| &prior.values);
         match self.value_scale {

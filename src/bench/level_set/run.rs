@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 use super::outcome::{Claims, Outcome, Score};
 use super::{Distortion, Task};
-use strandline_core::level_set::{Acquisition, AcquisitionName, Class, Fit, Map, Problem, Request};
-use strandline_core::model::{Estimation, Memo, Reading, Settings, Transfer};
+use strandline_core::level_set::{Acquisition, AcquisitionName, Class, Fit, Map, Problem, Study};
+use strandline_core::model::{Estimation, Reading, Settings, Transfer};
 use strandline_core::numeric::Fingerprint;
 
 const BETA: f64 = 1.96;
@@ -78,7 +78,7 @@ impl Plan {
         } else {
             Estimation::Posterior
         };
-        let problem = Arc::new(Problem {
+        let mut study = Study::new(Problem {
             domain: Arc::clone(&task.domain),
             priors: vec![Arc::new(prior)],
             model: Settings {
@@ -88,30 +88,18 @@ impl Plan {
             },
             target: task.target,
             beta: BETA,
-            acquisition: Acquisition::new(strategy.acquisition, !self.as_published),
+            acquisition: Acquisition::new(strategy.acquisition, true),
             target_f1: self.target_f1,
             seed,
-        });
-        let (mut readings, mut scores, mut previous) = (Vec::new(), Vec::new(), None);
+        })?;
+        let mut scores = Vec::new();
         loop {
-            let fit = Fit::compute(
-                Arc::clone(&problem),
-                readings.clone(),
-                &Memo::default(),
-                previous.as_ref(),
-            )?;
-            scores.push(score(task, &fit));
-            if readings.len() == task.budget {
+            scores.push(score(task, study.fit()));
+            if study.readings().len() == task.budget {
                 return Ok(scores);
             }
-            let request = Request {
-                count: 1,
-                ordinal: readings.len() as u64,
-                ..Request::default()
-            };
-            let point = fit
-                .suggest(&request)
-                .pop()
+            let point = study
+                .ask()
                 .context("the budget is larger than the domain")?
                 .point;
             let cell = task
@@ -119,12 +107,11 @@ impl Plan {
                 .candidate_index(&point)
                 .context("a suggestion is not a candidate")?;
             let value = task.truth[cell] + task.noise_sd * rng.sample::<f64, _>(StandardNormal);
-            readings.push(Reading {
+            study.tell(Reading {
                 point,
                 value,
                 sd: None,
-            });
-            previous = Some(fit);
+            })?;
             on_measurement();
         }
     }

@@ -43,6 +43,7 @@ impl Fit {
         // An unreachable point counts as pending for ever, which makes its neighbours less attractive.
         let pending = || request.open.iter().chain(request.unreachable);
         let measured = self
+            .belief
             .blend
             .observations()
             .points()
@@ -62,7 +63,7 @@ impl Fit {
             || free.len() * self.reading_count() * spaced > MOST_WORK;
         let chosen = if is_heavy && free.len() > SHORTLIST + request.count {
             let shortlist = self.shortlist(&free, request);
-            let survey = Survey::new(&self.blend, &shortlist, SHORTLIST_BYTES);
+            let survey = Survey::new(&self.belief.blend, &shortlist, SHORTLIST_BYTES);
             Picker::new(
                 self,
                 &shortlist,
@@ -96,7 +97,8 @@ impl Fit {
         const LEAST_DOUBT: f64 = 0.01;
         let forecast = &self.candidates().forecast;
         let doubt = |index: usize| {
-            self.target
+            self.belief
+                .target
                 .doubt(forecast.mean()[index], forecast.variance()[index].sqrt())
         };
         let importance: Vec<f64> = (0..free.len())

@@ -44,7 +44,7 @@ impl<'a> Picker<'a> {
     /// The points asked for, given those that are `open` already.
     pub fn pick(mut self, open: &Points, request: &Request) -> Points {
         let (fit, forecast) = (self.fit, &self.survey.forecast);
-        let mut pending = Pending::new(&fit.blend);
+        let mut pending = Pending::new(&fit.belief.blend);
         let mut outlook = pending.outlook(forecast);
         let mut gaps = self.survey.gaps.clone();
         let (mut chosen, mut latest) = (Points::new(open.dimension()), open.clone());
@@ -53,7 +53,7 @@ impl<'a> Picker<'a> {
             narrow_gaps(
                 &mut gaps,
                 forecast.coordinates(),
-                &fit.blend.basis().coordinates(&latest),
+                &fit.belief.blend.basis().coordinates(&latest),
             );
 
             let seed = Fingerprint::default()
@@ -67,8 +67,11 @@ impl<'a> Picker<'a> {
             } else {
                 scoring::scores(fit, &pending, &outlook, &self.free, seed)
             };
-            if earlier == 0 && fit.problem.model.fixed.is_none() {
-                level_the_best(&mut scores);
+            if earlier == 0 {
+                level_the_best(
+                    &mut scores,
+                    fit.belief.blend.basis().policy().first_pick_share,
+                );
             }
             let Some(index) = best(&scores, &self.free, seed) else {
                 break;
@@ -100,7 +103,7 @@ impl<'a> Picker<'a> {
             let trials =
                 Points::from_rows(point.len(), std::iter::once(point.clone()).chain(nearby));
             let (forecast, free) = (
-                Forecast::new(&self.fit.blend, &trials, usize::MAX),
+                Forecast::new(&self.fit.belief.blend, &trials, usize::MAX),
                 vec![true; trials.len()],
             );
             let scores =
@@ -115,10 +118,9 @@ impl<'a> Picker<'a> {
     }
 }
 
-/// Makes ties of the best twentieth. Before any reading, the very best score belongs to the prior's
-/// oddest point, which is the worst place to test it.
-fn level_the_best(scores: &mut [f64]) {
-    let ceiling = quantile(&mut scores.to_vec(), 0.95);
+/// Makes ties of the best `share` of the scores.
+fn level_the_best(scores: &mut [f64], share: f64) {
+    let ceiling = quantile(&mut scores.to_vec(), 1.0 - share);
     scores
         .iter_mut()
         .for_each(|score| *score = score.min(ceiling));

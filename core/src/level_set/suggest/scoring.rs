@@ -21,7 +21,7 @@ pub(super) fn scores(
     free: &[bool],
     seed: Fingerprint,
 ) -> Vec<f64> {
-    let spread = fit.blend.spread();
+    let spread = fit.belief.blend.spread();
     let mean: Vec<f64> = outlook
         .forecast
         .mean()
@@ -35,7 +35,7 @@ pub(super) fn scores(
         .collect();
     let effects = |rng: &mut ChaCha8Rng| sample_effects(fit, pending, outlook, free, rng);
     let situation = Situation {
-        target: fit.target.rescaled(|edge| edge / spread),
+        target: fit.belief.target.rescaled(|edge| edge / spread),
         mean: &mean,
         sd: &sd,
         effects: &effects,
@@ -54,8 +54,13 @@ fn sample_effects(
     free: &[bool],
     rng: &mut ChaCha8Rng,
 ) -> Effects {
-    let (map, pool, spread) = (&fit.cells().forecast, outlook.forecast, fit.blend.spread());
-    let doubt = |mean: f64, variance: f64| fit.target.doubt(mean, variance.sqrt()) + LEAST_DOUBT;
+    let (map, pool, spread) = (
+        &fit.cells().forecast,
+        outlook.forecast,
+        fit.belief.blend.spread(),
+    );
+    let doubt =
+        |mean: f64, variance: f64| fit.belief.target.doubt(mean, variance.sqrt()) + LEAST_DOUBT;
     let of_cells: Vec<f64> = map
         .mean()
         .iter()
@@ -74,8 +79,8 @@ fn sample_effects(
     ));
 
     let (mut moves, lost) = pending.remaining(
-        &map.probe(&fit.blend, &indices(&cells)),
-        &pool.probe(&fit.blend, &candidates),
+        &map.probe(&fit.belief.blend, &indices(&cells)),
+        &pool.probe(&fit.belief.blend, &candidates),
     );
     for (mut column, &candidate) in moves.column_iter_mut().zip(&candidates) {
         let reading_sd = (outlook.variance[candidate] + pending.noise).sqrt();

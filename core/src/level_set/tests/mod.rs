@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::{Acquisition, Fit, Problem, Request, Target};
+use super::{Acquisition, Fit, Problem, Request, Study, Target};
 use crate::domain::{Domain, Points};
 use crate::model::{Layout, Memo, PriorData, Reading, Settings};
 
@@ -93,33 +93,19 @@ fn belief(fit: &Fit, point: &[f64]) -> (f64, f64) {
 }
 
 /// Asks and measures until `budget` readings or the advice to stop.
-fn campaign(
-    problem: Problem,
-    budget: usize,
-    surface: impl Fn(&[f64]) -> f64,
-) -> (Fit, Vec<Reading>) {
-    let (mut current, mut measured) = (fit(&problem, &[]), Vec::new());
-    while measured.len() < budget && current.advice().is_none() {
-        let request = Request {
-            count: 1,
-            ordinal: measured.len() as u64,
-            ..Request::default()
-        };
-        let point = current.suggest(&request).remove(0).point;
-        measured.push(Reading {
-            value: surface(&point),
-            point,
-            sd: None,
-        });
-        current = Fit::compute(
-            Arc::clone(current.problem()),
-            measured.clone(),
-            &Memo::default(),
-            Some(&current),
-        )
-        .unwrap();
+fn campaign(problem: Problem, budget: usize, surface: impl Fn(&[f64]) -> f64) -> Study {
+    let mut study = Study::new(problem).unwrap();
+    while study.readings().len() < budget && study.fit().advice().is_none() {
+        let point = study.ask().unwrap().point;
+        study
+            .tell(Reading {
+                value: surface(&point),
+                point,
+                sd: None,
+            })
+            .unwrap();
     }
-    (current, measured)
+    study
 }
 
 fn true_f1(fit: &Fit, surface: impl Fn(&[f64]) -> f64) -> f64 {

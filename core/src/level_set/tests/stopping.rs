@@ -5,7 +5,7 @@ use crate::level_set::Advice;
 
 #[test]
 fn the_advice_to_stop_comes_once_the_map_is_as_good_as_asked() {
-    let (stopped, measured) = campaign(
+    let study = campaign(
         Problem {
             target_f1: Some(0.9),
             ..problem(vec![])
@@ -13,9 +13,10 @@ fn the_advice_to_stop_comes_once_the_map_is_as_good_as_asked() {
         100,
         hill,
     );
+    let (stopped, measured) = (study.fit(), study.readings());
     assert_eq!(stopped.advice(), Some(Advice::TargetF1));
     assert!(
-        measured.len() < 50 && true_f1(&stopped, hill) >= 0.9,
+        measured.len() < 50 && true_f1(stopped, hill) >= 0.9,
         "{} readings",
         measured.len()
     );
@@ -24,7 +25,7 @@ fn the_advice_to_stop_comes_once_the_map_is_as_good_as_asked() {
 #[test]
 fn a_wholly_good_wafer_ends_as_decided() {
     let good = |point: &[f64]| 5.0 + 0.3 * hill(point);
-    let (stopped, _) = campaign(
+    let study = campaign(
         Problem {
             target_f1: Some(0.9),
             ..problem(vec![])
@@ -32,6 +33,7 @@ fn a_wholly_good_wafer_ends_as_decided() {
         100,
         good,
     );
+    let stopped = study.fit();
     assert_eq!(
         (stopped.advice(), stopped.summary().target_share),
         (Some(Advice::Decided), 1.0)
@@ -40,7 +42,7 @@ fn a_wholly_good_wafer_ends_as_decided() {
 
 #[test]
 fn identical_or_clustered_readings_never_advise_stopping() {
-    assert_eq!(campaign(problem(vec![]), 40, |_| 0.0).0.advice(), None);
+    assert_eq!(campaign(problem(vec![]), 40, |_| 0.0).fit().advice(), None);
     let corner = Points::from_rows(
         2,
         (0..36).map(|cell| [f64::from(cell / 6), f64::from(cell % 6)]),

@@ -20,7 +20,7 @@ fn every_informed_rule_maps_both_edges_of_a_window() {
             acquisition: Acquisition::new(name, true),
             ..problem(vec![])
         };
-        let f1 = true_f1(&campaign(problem, 45, hill).0, hill);
+        let f1 = true_f1(campaign(problem, 45, hill).fit(), hill);
         assert!(f1 > 0.95, "{name:?}: {f1}");
     }
 }
@@ -74,7 +74,7 @@ fn exploring_finds_an_island_that_plain_straddle_misses() {
             ..problem(vec![grid_prior(hill)])
         };
         campaign(problem, 60, with_island)
-            .1
+            .readings()
             .iter()
             .any(|reading| reading.value - hill(&reading.point) > 0.3)
     };

@@ -1,6 +1,7 @@
 //! No transfer: a process with a learned constant level.
 
-use super::{Design, Seen, Units, learned_noise, local};
+use super::terms::{learned_noise, local};
+use super::{Design, Seen, Units};
 use crate::gp::{Hyperpriors, Kernel};
 use crate::model::Basis;
 

@@ -13,46 +13,57 @@
 //! + detail² e e′                         roughness that source and target share
 //! ```
 
-use super::{Design, Seen, Units, correction, isotropic, learned_noise};
+use super::terms::{correction, isotropic, learned_noise};
+use super::{Design, Method, Seen, Units};
 use crate::gp::{Hyperpriors, Kernel, Shape};
 use crate::model::Basis;
 use crate::model::prior::Prior;
 use crate::numeric::{mean_and_sd, quantile};
 
-pub(super) fn design(basis: &Basis, prior: &Prior, seen: Seen) -> Design {
-    // In other units the prior is no baseline, and its scale is learned from nothing.
-    let (units, offset, rho) = if is_in_other_units(prior, seen) {
-        (Units::of_readings(seen.values, basis.focus), 1.0, 1.0)
-    } else {
-        (Units::of_prior(prior), 0.2, 0.3)
-    };
-    let columns = &prior.columns;
-    let value = || Kernel::feature(columns.value);
-    let mut hyperpriors = Hyperpriors::default();
-    let mut kernel = correction(basis, &mut hyperpriors);
-    let noise = learned_noise(&mut hyperpriors);
-    let short = hyperpriors.fixed(prior.error_length());
-    let mut learned = |median: f64, log_sd: f64| hyperpriors.log_normal(median, log_sd);
+#[derive(Debug)]
+pub(super) struct Warped;
 
-    let affine = Kernel::Constant.scaled(learned(offset, 1.5)) + value().scaled(learned(rho, 1.0));
-    let gain = value().scaled(learned(0.2, 1.0));
-    let shift = Kernel::Linear(columns.slopes.clone()).scaled(learned(0.5, 1.0));
-    let link = Kernel::stationary(Shape::Matern52, [(columns.value, learned(1.5, 0.7))])
-        .scaled(learned(0.15, 1.0));
-    let drift = isotropic(basis, learned(0.35 * basis.encoding.diagonal(), 1.0));
-    kernel = kernel + affine + drift * (gain + shift + link);
-    if prior.is_uncertain {
-        kernel = kernel
-            + (Kernel::feature(columns.sd) * isotropic(basis, short)).scaled(learned(1.0, 0.5));
+impl Method for Warped {
+    fn name(&self) -> &'static str {
+        "warped"
     }
-    if prior.has_detail {
-        kernel = kernel + Kernel::feature(columns.detail).scaled(learned(0.5, 1.0));
-    }
-    Design {
-        kernel,
-        hyperpriors,
-        noise,
-        units,
+
+    fn design(&self, basis: &Basis, prior: &Prior, seen: Seen) -> Design {
+        // In other units the prior is no baseline, and its scale is learned from nothing.
+        let (units, offset, rho) = if is_in_other_units(prior, seen) {
+            (Units::of_readings(seen.values, basis.focus), 1.0, 1.0)
+        } else {
+            (Units::of_prior(prior), 0.2, 0.3)
+        };
+        let columns = &prior.columns;
+        let value = || Kernel::feature(columns.value);
+        let mut hyperpriors = Hyperpriors::default();
+        let mut kernel = correction(basis, &mut hyperpriors);
+        let noise = learned_noise(&mut hyperpriors);
+        let short = hyperpriors.fixed(prior.error_length());
+        let mut learned = |median: f64, log_sd: f64| hyperpriors.log_normal(median, log_sd);
+
+        let affine =
+            Kernel::Constant.scaled(learned(offset, 1.5)) + value().scaled(learned(rho, 1.0));
+        let gain = value().scaled(learned(0.2, 1.0));
+        let shift = Kernel::Linear(columns.slopes.clone()).scaled(learned(0.5, 1.0));
+        let link = Kernel::stationary(Shape::Matern52, [(columns.value, learned(1.5, 0.7))])
+            .scaled(learned(0.15, 1.0));
+        let drift = isotropic(basis, learned(0.35 * basis.encoding.diagonal(), 1.0));
+        kernel = kernel + affine + drift * (gain + shift + link);
+        if prior.is_uncertain {
+            kernel = kernel
+                + (Kernel::feature(columns.sd) * isotropic(basis, short)).scaled(learned(1.0, 0.5));
+        }
+        if prior.has_detail {
+            kernel = kernel + Kernel::feature(columns.detail).scaled(learned(0.5, 1.0));
+        }
+        Design {
+            kernel,
+            hyperpriors,
+            noise,
+            units,
+        }
     }
 }
 
@@ -73,4 +84,9 @@ fn is_in_other_units(prior: &Prior, seen: Seen) -> bool {
     );
     let expected_spread = prior.scale * mean_and_sd(&prior.values(seen.sites)[..seen.anchor]).1;
     usual_miss > FAR || FLATTER * mean_and_sd(values).1 < expected_spread
+}
+
+#[test]
+fn obeys_the_transfer_laws() {
+    super::laws::check(&Warped);
 }

@@ -1,0 +1,90 @@
+//! All that Strandline adds to the published equations, in one value that is chosen once.
+
+use super::{Estimation, Settings, Transfer};
+
+/// How far a campaign departs from the published equations.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Policy {
+    /// Whether hyperparameters follow the readings.
+    pub refits: bool,
+    /// Widens the beliefs about hyperparameters until only the readings count.
+    pub looseness: Option<f64>,
+    /// Whether repeats that scatter far beyond their stated noise are believed over it.
+    pub reconciles_repeats: bool,
+    /// Whether variances allow for the little that a few readings can show.
+    pub is_cautious: bool,
+    /// The share of the best scores that tie for the first pick. The very best belongs to the
+    /// prior's oddest point, which is the worst place to test it.
+    pub first_pick_share: f64,
+    /// When picks look for islands, unless the acquisition says never.
+    pub exploring: Option<Exploring>,
+    /// No cell is decided on fewer readings: an untested prior proves nothing, nor do a few readings.
+    pub least_to_decide: usize,
+}
+
+/// When a pick goes to the widest gap, since rules trace only the boundaries that they know of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Exploring {
+    /// One pick in this many explores, while exploring is called for.
+    pub period: usize,
+    /// A prior with this much benefit is trusted to show where the islands are.
+    pub helpful: f64,
+    /// Until more readings than this can judge a prior, it is assumed to help.
+    pub least_to_judge: usize,
+    /// With less of the map undecided, a measurement is better spent on what the prior may lack.
+    pub nearly_decided: f64,
+}
+
+impl Policy {
+    const TUNED: Self = Self {
+        refits: true,
+        looseness: None,
+        reconciles_repeats: true,
+        is_cautious: true,
+        first_pick_share: 0.05,
+        exploring: Some(Exploring {
+            period: 3,
+            helpful: 0.2,
+            least_to_judge: 5,
+            nearly_decided: 0.1,
+        }),
+        least_to_decide: 5,
+    };
+
+    /// Maximum likelihood, as in published benchmarks.
+    const PUBLISHED: Self = Self {
+        looseness: Some(1e3),
+        is_cautious: false,
+        exploring: None,
+        ..Self::TUNED
+    };
+
+    /// The user's hyperparameters, with nothing fitted or added.
+    const FIXED: Self = Self {
+        refits: false,
+        looseness: None,
+        reconciles_repeats: false,
+        is_cautious: false,
+        first_pick_share: 0.0,
+        exploring: None,
+        least_to_decide: 1,
+    };
+
+    pub(super) fn of(settings: &Settings, has_priors: bool) -> Self {
+        let policy = match (&settings.fixed, settings.estimation) {
+            (Some(_), _) => Self::FIXED,
+            (None, Estimation::Likelihood) => Self::PUBLISHED,
+            (None, Estimation::Posterior) => Self::TUNED,
+        };
+        // Whoever names a method vouches for the prior.
+        let is_vouched_for = has_priors && settings.transfer != Transfer::Auto;
+        Self {
+            least_to_decide: if is_vouched_for {
+                0
+            } else {
+                policy.least_to_decide
+            },
+            ..policy
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The pieces that the methods build their kernels from.
+
+use crate::gp::{Hyperpriors, Kernel, Parameter, Shape};
+use crate::model::Basis;
+
+/// The campaign's kernel with a length scale for each feature. The medians are a `length`, as a
+/// share of a square's diagonal, and an `amplitude`.
+pub(super) fn local(
+    basis: &Basis,
+    hyperpriors: &mut Hyperpriors,
+    length: f64,
+    amplitude: f64,
+) -> Kernel {
+    let encoding = &basis.encoding;
+    // A few readings lie ever further apart as features are added, and fewer of those matter.
+    let median = length * encoding.diagonal() * (encoding.width() as f64 / 2.0).powf(0.25);
+    let lengths = encoding.lengths(|_| hyperpriors.log_normal(median, 1.25));
+    Kernel::stationary(basis.settings.kernel, lengths)
+        .scaled(hyperpriors.log_normal(amplitude, 1.0))
+}
+
+/// What is added to a prior: smaller and more local than a whole surface.
+pub(super) fn correction(basis: &Basis, hyperpriors: &mut Hyperpriors) -> Kernel {
+    local(basis, hyperpriors, 0.12, 0.4)
+}
+
+/// A Matérn 5/2 kernel with one length scale in every direction.
+pub(super) fn isotropic(basis: &Basis, length: Parameter) -> Kernel {
+    Kernel::stationary(Shape::Matern52, basis.encoding.shared_length(length))
+}
+
+/// One between a point and itself, and nothing between distinct points.
+pub(super) fn pointwise(basis: &Basis, hyperpriors: &mut Hyperpriors) -> Kernel {
+    Kernel::stationary(
+        Shape::Rbf,
+        basis.encoding.shared_length(hyperpriors.fixed(1e-6)),
+    )
+}
+
+pub(super) fn learned_noise(hyperpriors: &mut Hyperpriors) -> Parameter {
+    hyperpriors.log_normal(0.1, 1.5)
+}
