@@ -29,8 +29,6 @@ enum Outcome {
     /// The program says that the point can never be measured.
     Unreachable,
     Failed(String),
-    /// It printed a reading, but nobody saw it succeed.
-    Unconfirmed(Value),
     /// It was stopped from outside, which says nothing about the point or the instrument.
     Interrupted,
     NotStarted(String),
@@ -49,9 +47,7 @@ impl Courier<'_> {
                 bail!(Ending::ProgramFailed(cause));
             }
             Outcome::Unreachable => self.tell_failure(&entry, Failure::Unreachable)?,
-            Outcome::Interrupted | Outcome::Unconfirmed(_) => {
-                self.tell_failure(&entry, Failure::Retry)?
-            }
+            Outcome::Interrupted => self.tell_failure(&entry, Failure::Retry)?,
             Outcome::Failed(_) => self.failures.hold(entry),
         }
         self.failures.count_failure();
@@ -88,6 +84,11 @@ impl Courier<'_> {
 
     /// Tells the reading if there is one, and logs the outcome. One that is refused has failed.
     fn tell_reading(&self, entry: &Entry, exit: Exit) -> anyhow::Result<Outcome> {
+        if matches!(exit, Exit::Unknown) {
+            let id = entry.suggestion;
+            self.progress
+                .note(&format!("the exit code of measurement {id} was lost"));
+        }
         let mut outcome = outcome(entry, exit, &Expected::by(self.campaign))?;
         if let Outcome::Reading(reading) = &outcome {
             match self.tell(entry, reading.clone()) {
@@ -105,15 +106,6 @@ impl Courier<'_> {
             Outcome::Failed(cause) => {
                 let kept = self.spool.shelved(entry, Shelf::Failed);
                 let cause = format!("{cause} (output: {})", kept.display());
-                self.progress.failed(entry, &cause);
-            }
-            Outcome::Unconfirmed(reading) => {
-                let kept = self.spool.shelved(entry, Shelf::Failed);
-                let cause = format!(
-                    "it printed {reading}, but its exit code was lost; \
-                     tell that yourself if you trust it (output: {})",
-                    kept.display()
-                );
                 self.progress.failed(entry, &cause);
             }
             Outcome::Unreachable => self.progress.failed(entry, "the point is unreachable"),
@@ -153,18 +145,28 @@ fn outcome(entry: &Entry, exit: Exit, expected: &Expected) -> anyhow::Result<Out
             Some(message) => format!("{status}: {message}"),
             None => status,
         }),
-        (Exit::Succeeded { at }, Ok(Said::Reading(mut reading))) => {
-            if reading["measured_at"].is_null() {
-                reading["measured_at"] = json!(at);
-            }
-            Outcome::Reading(reading)
+        (Exit::Succeeded { at }, Ok(Said::Reading(reading))) => {
+            Outcome::Reading(with_default(reading, "measured_at", json!(at)))
         }
         (Exit::Succeeded { .. }, Ok(Said::Failure(_))) => {
             Outcome::Failed("the program has no reading".to_owned())
         }
         (Exit::Succeeded { .. }, Err(cause)) => Outcome::Failed(cause.to_string()),
-        // Many programs print a number and then fail.
-        (Exit::Unknown, Ok(Said::Reading(reading))) => Outcome::Unconfirmed(reading),
+        // Without an exit status, only the line's end shows that 81.4 was not cut to 8.
+        (Exit::Unknown, Ok(Said::Reading(reading))) if output.ends_with(['\n', '}']) => {
+            Outcome::Reading(with_default(
+                reading,
+                "metadata",
+                json!({"exit": "unknown"}),
+            ))
+        }
         (Exit::Unknown, _) => Outcome::Interrupted,
     })
+}
+
+fn with_default(mut reading: Value, field: &str, default: Value) -> Value {
+    if reading[field].is_null() {
+        reading[field] = default;
+    }
+    reading
 }

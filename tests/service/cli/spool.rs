@@ -89,15 +89,13 @@ fn a_program_that_fails_after_its_run_was_killed_gives_no_reading() {
 }
 
 #[test]
-fn after_a_power_cut_the_output_is_kept_but_is_no_reading() {
-    for (start, output) in [("printf 81", "81"), ("echo 81", "81\n")] {
+fn after_a_power_cut_only_a_finished_line_is_a_reading() {
+    for (start, stored) in [("printf 81", json!([])), ("echo 81", json!([81.0]))] {
         let mut lab = Paused::start(&PAUSING.replace("printf 81", start));
         lab.cut_power();
         lab.tell_spool();
-        assert_eq!(lab.values(), json!([]));
-        assert_eq!(suggestions_in(&lab.campaign, "retry").len(), 1);
-        let kept = lab.desk.spooled(&lab.campaign, "failed").remove(0);
-        assert_eq!(fs::read_to_string(kept.join("stdout")).unwrap(), output);
+        assert_eq!(lab.values(), stored);
+        assert!(lab.desk.spooled(&lab.campaign, "pending").is_empty());
     }
 }
 
