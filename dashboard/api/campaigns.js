@@ -1,6 +1,6 @@
 /** @file The routes that the dashboard uses. Reads take the last fit rather than wait for the next. */
 
-/** @import { Asked, Campaign, Cells, Inspection, Observation, Posterior, Progress, Report, Suggestion, Told } from "./types.js" */
+/** @import { Asked, Campaign, Cells, Inspection, Observation, Posterior, Progress, TellEntry, Suggestion, Told } from "./types.js" */
 
 import {
   FIT_PATIENCE_MS,
@@ -105,9 +105,9 @@ export class CampaignApi {
     return postOnce(`${this.path}/ask`, { ...json({ count, client, resume: false }), ...MAY_FIT });
   }
 
-  /** @param {Report} report */
-  async tell(report) {
-    await postOnce(`${this.path}/tell`, json(report));
+  /** @param {TellEntry} entry */
+  async tell(entry) {
+    await postOnce(`${this.path}/tell`, json(entry));
   }
 
   /**
@@ -120,7 +120,7 @@ export class CampaignApi {
 
   /**
    * @param {string} observation
-   * @param {Report} correction
+   * @param {TellEntry} correction
    */
   async correct(observation, correction) {
     await requestJson(`${this.path}/observations/${observation}`, {

@@ -45,7 +45,7 @@ export type Progress = With<Api["Progress"], { summary: LevelSetSummary }>;
 
 export type Suggestion = Located<Api["Suggestion"]>;
 export type Observation = Located<Api["Observation"]>;
-export type Report = With<Api["Report"], { point?: Point }>;
+export type TellEntry = With<Api["TellEntry"], { point?: Point }>;
 export type Asked = Api["Asked"];
 export type Told = Api["Told"];
 
@@ -58,5 +58,5 @@ export type Prediction = Api["ExperimentPrediction"];
 
 export type Inspection = With<Api["Inspection"], { preview: Located<Api["PreviewRow"]>[] }>;
 export type Conflict = Api["Conflict"];
-export type Choice = { parameter: string; value: string; description: string; combines?: boolean };
-export type Problem = With<Api["Problem"], { choices?: Choice[] }>;
+export type Choice = Api["Choice"];
+export type Problem = Api["Problem"];

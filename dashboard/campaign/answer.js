@@ -1,6 +1,6 @@
 /** @file What is typed as the result of a measurement or of a simulator's run. */
 
-/** @import { Campaign, Observation, Report } from "../api/types.js" */
+/** @import { Campaign, Observation, TellEntry } from "../api/types.js" */
 
 import { parseDecimals } from "../ui/decimal.js";
 import { numberIn, parsedIn } from "../ui/form.js";
@@ -9,7 +9,7 @@ import { formatCount } from "../ui/format.js";
 /**
  * @typedef {object} Answer
  * @property {{ name: string, label: string, stored?: string }[]} fields
- * @property {(form: HTMLFormElement) => Report} read
+ * @property {(form: HTMLFormElement) => TellEntry} read
  */
 
 /**

@@ -1,7 +1,7 @@
 /** @file Dialogs that add, correct and retract a reading. */
 
 /** @import { CampaignApi } from "../api/campaigns.js" */
-/** @import { Campaign, Observation, Report } from "../api/types.js" */
+/** @import { Campaign, Observation, TellEntry } from "../api/types.js" */
 /** @import { Answer } from "./answer.js" */
 
 import { axesOf, isCategoryAxis } from "../map/axis.js";
@@ -93,7 +93,7 @@ function readingFields(campaign, answer, stored) {
  * @param {HTMLFormElement} form
  * @param {Campaign} campaign
  * @param {Answer} answer
- * @returns {Report}
+ * @returns {TellEntry}
  */
 function readingIn(form, campaign, answer) {
   const result = answer.read(form);

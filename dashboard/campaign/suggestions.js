@@ -3,7 +3,7 @@
  * row stays until the server has its reading, so no key depends on how fast the server answers.
  */
 
-/** @import { Axis, Report, Suggestion } from "../api/types.js" */
+/** @import { Axis, TellEntry, Suggestion } from "../api/types.js" */
 /** @import { Answer } from "./answer.js" */
 /** @import { LiveCampaign } from "./live.js" */
 
@@ -140,7 +140,7 @@ export class SuggestionList {
 
   /**
    * @param {Row} row
-   * @param {Report} result
+   * @param {TellEntry} result
    * @param {string} place
    */
   async #save(row, result, place) {

@@ -4,7 +4,7 @@ use std::io;
 use std::process::ExitCode;
 
 use super::output::remark;
-use crate::client::{self, Problem};
+use crate::client::{self, ProblemDetails};
 
 /// The codes beside 0. Clap uses 2, for a wrong command line.
 #[derive(Clone, Copy)]
@@ -70,15 +70,15 @@ fn hints(error: &client::Error) -> Vec<String> {
         client::Error::Unreachable { .. } => {
             vec!["is `strandline serve` running? --url or STRANDLINE_URL says where".to_owned()]
         }
-        client::Error::Problem(problem) if problem.status == 401 => {
+        client::Error::ProblemDetails(problem) if problem.status == 401 => {
             vec!["the token is read from STRANDLINE_TOKEN".to_owned()]
         }
-        client::Error::Problem(problem) => particulars(problem),
+        client::Error::ProblemDetails(problem) => particulars(problem),
         _ => Vec::new(),
     }
 }
 
-fn particulars(problem: &Problem) -> Vec<String> {
+fn particulars(problem: &ProblemDetails) -> Vec<String> {
     let place = (problem.pointer.iter())
         .filter(|pointer| !pointer.is_empty())
         .map(|pointer| format!("at {pointer}"));

@@ -28,7 +28,7 @@ pub enum Error {
     },
     /// The server said no.
     #[error("{}", .0.detail)]
-    Problem(Box<Problem>),
+    ProblemDetails(Box<ProblemDetails>),
     /// Something answered, but not as this API does.
     #[error("the answer is not one that a Strandline server gives")]
     Unexpected(#[from] serde_json::Error),
@@ -42,7 +42,7 @@ pub enum Error {
 
 /// A server's account of a failure (RFC 9457).
 #[derive(Debug, Default, Deserialize)]
-pub struct Problem {
+pub struct ProblemDetails {
     /// The HTTP status.
     pub status: u16,
     /// The cause, and what would be accepted.
@@ -70,7 +70,7 @@ pub struct Conflict {
     pub new: Value,
 }
 
-impl Problem {
+impl ProblemDetails {
     /// Reads a failed response, which may be a proxy's page and not a problem at all.
     pub(super) fn of(head: &response::Parts, body: &[u8]) -> Self {
         let problem = serde_json::from_slice(body).unwrap_or_else(|_| Self {
@@ -91,7 +91,7 @@ impl Error {
     /// The HTTP status, if the server answered.
     pub fn status(&self) -> Option<u16> {
         match self {
-            Self::Problem(problem) => Some(problem.status),
+            Self::ProblemDetails(problem) => Some(problem.status),
             _ => None,
         }
     }

@@ -18,7 +18,7 @@ use ureq::http::HeaderValue;
 use ureq::tls::{RootCerts, TlsConfig};
 
 pub use address::Address;
-pub use error::{Conflict, Error, Problem};
+pub use error::{Conflict, Error, ProblemDetails};
 pub use request::{Attachment, Reply, Request};
 pub use retry::Retry;
 pub use wire::{
@@ -114,7 +114,9 @@ impl Client {
         if head.status.is_success() {
             Ok(Reply(bytes))
         } else {
-            Err(Error::Problem(Problem::of(&head, &bytes).into()))
+            Err(Error::ProblemDetails(
+                ProblemDetails::of(&head, &bytes).into(),
+            ))
         }
     }
 }

@@ -58,7 +58,7 @@ fn pause(error: &Error, earlier_failures: u32) -> Duration {
     let doubled = FIRST_PAUSE.saturating_mul(2_u32.saturating_pow(earlier_failures));
     let varied = (doubled.min(LONGEST_PAUSE)).mul_f64(rand::random_range(0.5..1.0));
     let requested = match error {
-        Error::Problem(problem) => problem.retry_after.unwrap_or_default(),
+        Error::ProblemDetails(problem) => problem.retry_after.unwrap_or_default(),
         _ => Duration::ZERO,
     };
     varied.max(requested.min(LONGEST_PAUSE))

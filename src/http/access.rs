@@ -11,7 +11,7 @@ use tokio::time::{sleep, timeout};
 
 use super::Origin;
 use super::health::PATIENCE;
-use super::problem::{Problem, Reply};
+use super::problem::{ProblemDetails, Reply};
 use crate::service::{Error, Holder, Keyring, Keys, Role};
 
 /// How often the token of a stream is checked again.
@@ -91,9 +91,13 @@ pub(super) async fn check(
         Some(holder) => {
             let (role, needed) = (holder.role.name(), needed.name());
             let detail = format!("this needs a token that may {needed}, and yours may only {role}");
-            Err(Problem::new(StatusCode::FORBIDDEN, "weak-token", detail))
+            Err(ProblemDetails::new(
+                StatusCode::FORBIDDEN,
+                "weak-token",
+                detail,
+            ))
         }
-        None => Err(Problem::new(
+        None => Err(ProblemDetails::new(
             StatusCode::UNAUTHORIZED,
             "unauthorized",
             "send a valid token, as the header Authorization: Bearer TOKEN",

@@ -11,9 +11,10 @@ use super::payload::Payload;
 use super::problem::Reply;
 use super::query::{Id, NoParameters};
 use crate::service::Service;
+use strandline_core::campaign::limits;
 
 /// In MiB. An export holds what many requests brought, and must fit through whole.
-const IMPORT_LIMIT: usize = 512;
+const IMPORT_LIMIT: usize = limits::EXPORT_BYTES >> 20;
 
 pub fn routes() -> Routes {
     Routes::new()

@@ -18,7 +18,7 @@ use super::payload::Payload;
 use super::problem::Reply;
 use super::query::{Id, NoParameters, Pairs, Parameters};
 use crate::service::{Detail, Error, NewCampaign, Overview, RequestKey, Service, Status};
-use strandline_core::campaign::{Draft, Outline, Patch, Progress, Settings};
+use strandline_core::campaign::{Draft, DraftSchema, Outline, Patch, Progress, Settings};
 use strandline_core::domain::DomainSpec;
 
 pub fn routes() -> Routes {
@@ -95,7 +95,7 @@ pub async fn created(
 ///
 /// Send JSON, or a form with the files of priors, candidates and cells.
 #[utoipa::path(post, path = "/v1/campaigns", tag = "campaigns",
-    request_body(content((Draft = "application/json"), (CampaignForm = "multipart/form-data"))),
+    request_body(content((DraftSchema = "application/json"), (CampaignForm = "multipart/form-data"))),
     responses((status = 201, description = "The new campaign", body = CampaignBody)))]
 async fn create_campaign(
     State(service): State<Service>,
@@ -152,7 +152,7 @@ async fn get_campaign(
 /// Send only what is to change; null restores a default. `kind`, `seed`, `priors` and `domain_from`
 /// cannot be sent. All data is kept, and open suggestions outside a new domain are closed.
 #[utoipa::path(patch, path = "/v1/campaigns/{id}", tag = "campaigns", params(("id" = Uuid, Path)),
-    request_body = Draft,
+    request_body = DraftSchema,
     responses((status = 200, description = "The changed campaign", body = CampaignBody)))]
 async fn change_campaign(
     State(service): State<Service>,

@@ -11,7 +11,7 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use utoipa_axum::routes;
 
-use super::problem::{Problem, Reply};
+use super::problem::{ProblemDetails, Reply};
 use super::query::{Id, NoParameters};
 use super::{Access, Routes};
 use crate::service::{Service, Status};
@@ -39,7 +39,7 @@ async fn follow_campaign(
     let Ok(permit) = streams.try_acquire_owned() else {
         let detail =
             "this server has as many event streams open as it can; poll the campaign instead";
-        let problem = Problem::new(StatusCode::TOO_MANY_REQUESTS, "queue-full", detail);
+        let problem = ProblemDetails::new(StatusCode::TOO_MANY_REQUESTS, "queue-full", detail);
         // Left open, the connection would use what the limit saves.
         return Ok(([(header::CONNECTION, "close")], problem).into_response());
     };

@@ -62,7 +62,7 @@ pub fn new_campaign(parts: &[Part], mut pairs: Pairs) -> Result<NewCampaign, Ref
     }
     let mut draft = fields.into_draft()?;
     let mut domain = draft.domain.take().unwrap_or_default();
-    let (tables, labels) = uploads.read_into(&mut domain, draft.value_scale.unwrap_or_default())?;
+    let (tables, labels) = uploads.read_into(&mut domain, draft.value_scale())?;
     draft.domain = Some(domain).filter(|domain| *domain != Default::default());
     let names = uploads.priors.iter().map(Upload::short_name);
     NewCampaign::new(

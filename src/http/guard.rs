@@ -14,7 +14,7 @@ use axum::http::{HeaderMap, HeaderName, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
 
-use super::problem::{Problem, Reply};
+use super::problem::{ProblemDetails, Reply};
 use super::{Access, Origin};
 
 /// How the names of the headers start that proxies, tunnels and gateways add.
@@ -61,13 +61,21 @@ fn check_site(headers: &HeaderMap, listed: &[Origin]) -> Reply<()> {
             "this request came through a proxy (it has the header {name}), and the server has no \
              token; make one with `strandline token create`"
         );
-        return Err(Problem::new(StatusCode::FORBIDDEN, "forwarded", detail));
+        return Err(ProblemDetails::new(
+            StatusCode::FORBIDDEN,
+            "forwarded",
+            detail,
+        ));
     }
     let host = text(headers, header::HOST);
     if host.is_some_and(|host| !is_loopback(host)) {
         let detail = "without a token this server answers only to localhost and loopback addresses; \
                       give it a token to reach it by another name";
-        return Err(Problem::new(StatusCode::FORBIDDEN, "foreign-host", detail));
+        return Err(ProblemDetails::new(
+            StatusCode::FORBIDDEN,
+            "foreign-host",
+            detail,
+        ));
     }
     let is_own = |origin: &str| {
         origin
@@ -78,7 +86,7 @@ fn check_site(headers: &HeaderMap, listed: &[Origin]) -> Reply<()> {
     if text(headers, header::ORIGIN).is_some_and(|origin| !is_own(origin) && !is_listed(origin)) {
         let detail =
             "the pages of other sites may not use this server, unless --allow-origin lists them";
-        return Err(Problem::new(
+        return Err(ProblemDetails::new(
             StatusCode::FORBIDDEN,
             "foreign-origin",
             detail,

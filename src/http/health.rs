@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::Routes;
-use super::problem::{Problem, Reply};
+use super::problem::{ProblemDetails, Reply};
 use crate::service::Service;
 
 /// A probe wants a prompt no, more than a late yes.
@@ -35,8 +35,8 @@ struct Health {
 async fn health(State(service): State<Service>) -> Reply<Json<Health>> {
     let answer = timeout(PATIENCE, service.health())
         .await
-        .map_err(Problem::database_down)?;
-    answer.map_err(Problem::database_down)?;
+        .map_err(ProblemDetails::database_down)?;
+    answer.map_err(ProblemDetails::database_down)?;
     Ok(Json(Health {
         status: "ok",
         version: env!("CARGO_PKG_VERSION"),

@@ -8,7 +8,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 
 use super::access::needed_role;
-use super::problem::{Problem, Reply};
+use super::problem::{ProblemDetails, Reply};
 use crate::service::{Allowance, Error, Role, Share};
 
 /// In MiB. What is parsed from a request takes many times its size.
@@ -81,7 +81,7 @@ pub async fn bound(
     let (_share, (head, body)) = (memory.responses.try_take(size)?, response.into_parts());
     let bytes = to_bytes(body, usize::MAX)
         .await
-        .map_err(Problem::internal)?;
+        .map_err(ProblemDetails::internal)?;
     let body = Body::from(Bytes::from_owner(Outgoing { bytes, _share }));
     Ok(Response::from_parts(head, body))
 }

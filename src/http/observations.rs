@@ -18,7 +18,7 @@ use super::problem::Reply;
 use super::query::{Id, NoParameters, Pairs, Parameters, Stale};
 use crate::service::Service;
 use strandline_core::campaign::{
-    Campaign, Correction, Edit, Entry, Fitted, Measurement, Observation, Refusal, json,
+    Campaign, Correction, Edit, Entry, Fitted, MeasurementFields, Observation, Refusal, json,
 };
 
 pub fn routes() -> Routes {
@@ -40,7 +40,7 @@ struct ObservationBody {
     /// The suggestion that it answered.
     suggestion: Option<Uuid>,
     #[serde(flatten)]
-    measurement: Measurement,
+    measurement: MeasurementFields,
     #[schema(value_type = String, format = DateTime)]
     recorded_at: Timestamp,
     /// The revision that last changed it.
@@ -64,7 +64,7 @@ struct ObservationBody {
 #[derive(Serialize, ToSchema)]
 struct EarlierReading {
     #[serde(flatten)]
-    measurement: Measurement,
+    measurement: MeasurementFields,
     #[schema(value_type = String, format = DateTime)]
     replaced_at: Timestamp,
     replaced_by: Edit,
@@ -76,14 +76,14 @@ impl ObservationBody {
         let observation = entry.record.clone();
         let retracted = !observation.is_live();
         let history = observation.history.into_iter().map(|old| EarlierReading {
-            measurement: old.measurement,
+            measurement: old.measurement.into(),
             replaced_at: old.replaced_at,
             replaced_by: old.replaced_by,
         });
         Self {
             id: observation.id,
             suggestion: observation.suggestion,
-            measurement: observation.measurement,
+            measurement: observation.measurement.into(),
             recorded_at: observation.recorded_at,
             revision: observation.changed_in,
             retracted,

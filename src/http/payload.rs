@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 use tower_http::timeout::TimeoutError;
 
 use super::memory::Claim;
-use super::problem::{Problem, Reply};
+use super::problem::{ProblemDetails, Reply};
 use crate::service::{Allowance, Error, Holder, RequestKey, Service};
 use strandline_core::campaign::{Fault, Refusal, json};
 
@@ -40,7 +40,7 @@ pub struct Part {
 }
 
 impl<S: Sync, const MEBIBYTES: usize> FromRequest<S> for Payload<MEBIBYTES> {
-    type Rejection = Problem;
+    type Rejection = ProblemDetails;
 
     async fn from_request(request: Request, _: &S) -> Reply<Self> {
         let (head, body) = request.into_parts();
@@ -48,7 +48,7 @@ impl<S: Sync, const MEBIBYTES: usize> FromRequest<S> for Payload<MEBIBYTES> {
             head.extensions.get::<Holder>(),
             head.extensions.get::<Claim>(),
         )
-        .ok_or_else(|| Problem::internal("a route that takes a body is not guarded"))?;
+        .ok_or_else(|| ProblemDetails::internal("a route that takes a body is not guarded"))?;
         let mut bytes = read(body, &head.headers, MEBIBYTES * MEBIBYTE, claim).await?;
         let label = text(&head.headers, header::CONTENT_TYPE)
             .unwrap_or_default()
@@ -156,11 +156,11 @@ async fn discard(mut chunks: BodyDataStream, most: usize) {
     }
 }
 
-fn interrupted(error: &(dyn std::error::Error + 'static)) -> Problem {
+fn interrupted(error: &(dyn std::error::Error + 'static)) -> ProblemDetails {
     let mut causes = std::iter::successors(Some(error), |error| error.source());
     if causes.any(|cause| cause.is::<TimeoutError>()) {
         let detail = "the body came too slowly, and nothing of it was stored; send it again";
-        Problem::new(StatusCode::REQUEST_TIMEOUT, "slow-client", detail)
+        ProblemDetails::new(StatusCode::REQUEST_TIMEOUT, "slow-client", detail)
     } else {
         unreadable("body", error).into()
     }

@@ -15,11 +15,12 @@ use strandline_core::campaign::{Context, Fault, Refusal};
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
 /// What a handler returns.
-pub type Reply<T> = Result<T, Problem>;
+pub type Reply<T> = Result<T, ProblemDetails>;
 
 /// Why a request failed (RFC 9457).
 #[derive(Debug, Serialize, ToSchema)]
-pub struct Problem {
+#[schema(as = Problem)]
+pub struct ProblemDetails {
     /// The kind of problem, as `urn:strandline:problem:NAME`.
     #[serde(rename = "type")]
     kind: String,
@@ -34,7 +35,7 @@ pub struct Problem {
     context: Box<Context>,
 }
 
-impl Problem {
+impl ProblemDetails {
     pub fn new(status: StatusCode, name: &str, detail: impl Display) -> Self {
         Self {
             kind: format!("urn:strandline:problem:{name}"),
@@ -63,7 +64,7 @@ impl Problem {
     }
 }
 
-impl From<Refusal> for Problem {
+impl From<Refusal> for ProblemDetails {
     fn from(refusal: Refusal) -> Self {
         let (status, name) = match refusal.fault {
             Fault::Unreadable => (StatusCode::BAD_REQUEST, "unreadable"),
@@ -79,7 +80,7 @@ impl From<Refusal> for Problem {
     }
 }
 
-impl From<Error> for Problem {
+impl From<Error> for ProblemDetails {
     fn from(error: Error) -> Self {
         let (status, name) = match error {
             Error::Refused(refusal) => return refusal.into(),
@@ -95,7 +96,7 @@ impl From<Error> for Problem {
     }
 }
 
-impl IntoResponse for Problem {
+impl IntoResponse for ProblemDetails {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
         let mut response =
@@ -113,16 +114,16 @@ impl IntoResponse for Problem {
     }
 }
 
-pub async fn no_route(uri: Uri) -> Problem {
+pub async fn no_route(uri: Uri) -> ProblemDetails {
     let detail = format!("there is nothing at {}; /docs lists the routes", uri.path());
-    Problem::new(StatusCode::NOT_FOUND, "not-found", detail)
+    ProblemDetails::new(StatusCode::NOT_FOUND, "not-found", detail)
 }
 
-pub async fn wrong_method(method: Method) -> Problem {
+pub async fn wrong_method(method: Method) -> ProblemDetails {
     let detail = format!("this route does not take {method}; the Allow header lists what it takes");
-    Problem::new(StatusCode::METHOD_NOT_ALLOWED, "method-not-allowed", detail)
+    ProblemDetails::new(StatusCode::METHOD_NOT_ALLOWED, "method-not-allowed", detail)
 }
 
 pub fn panicked(_: Box<dyn Any + Send>) -> Response {
-    Problem::internal("a handler panicked").into_response()
+    ProblemDetails::internal("a handler panicked").into_response()
 }

@@ -8,7 +8,7 @@ use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
 use utoipa::{IntoParams, PartialSchema, ToSchema};
 use uuid::Uuid;
 
-use super::problem::{Problem, Reply};
+use super::problem::{ProblemDetails, Reply};
 use crate::service::Freshness;
 use strandline_core::campaign::{Fault, Refusal};
 use strandline_core::table;
@@ -17,7 +17,7 @@ use strandline_core::table;
 pub struct Id<T = Uuid>(pub T);
 
 impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Id<T> {
-    type Rejection = Problem;
+    type Rejection = ProblemDetails;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Reply<Self> {
         match Path::from_request_parts(parts, state).await {
@@ -35,7 +35,7 @@ impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Id<T> {
 pub struct Pairs(pub Vec<(String, String)>);
 
 impl<S: Sync> FromRequestParts<S> for Pairs {
-    type Rejection = Problem;
+    type Rejection = ProblemDetails;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Reply<Self> {
         let pairs = serde_urlencoded::from_str(parts.uri.query().unwrap_or_default());
@@ -114,7 +114,7 @@ pub fn refuse(parameter: &str, detail: impl std::fmt::Display) -> Refusal {
 pub struct Parameters<T>(pub T);
 
 impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Parameters<T> {
-    type Rejection = Problem;
+    type Rejection = ProblemDetails;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Reply<Self> {
         Ok(Self(
@@ -127,7 +127,7 @@ impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Parameters<T> {
 pub struct NoParameters;
 
 impl<S: Sync> FromRequestParts<S> for NoParameters {
-    type Rejection = Problem;
+    type Rejection = ProblemDetails;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Reply<Self> {
         Pairs::from_request_parts(parts, state).await?.finish()?;

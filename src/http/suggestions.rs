@@ -14,7 +14,7 @@ use super::page::{Page, Paging};
 use super::problem::Reply;
 use super::query::{Id, NoParameters, Pairs};
 use crate::service::Service;
-use strandline_core::campaign::{Forecast, Refusal, Suggestion, SuggestionState};
+use strandline_core::campaign::{Expectation, Refusal, Suggestion, SuggestionState};
 use strandline_core::domain::NamedPoint;
 
 const PREDICTED: [&str; 2] = ["predicted_mean", "predicted_sd"];
@@ -34,7 +34,7 @@ struct SuggestionBody {
     #[schema(value_type = Object)]
     point: NamedPoint,
     #[serde(flatten)]
-    forecast: Forecast,
+    forecast: Expectation,
     state: SuggestionState,
     /// Who asked.
     client: Option<String>,
@@ -125,7 +125,7 @@ async fn get_work_list(State(service): State<Service>, Id(id): Id, _: NoParamete
 pub async fn work_list(
     service: &Service,
     id: Uuid,
-    rows: Vec<(Uuid, NamedPoint, Forecast)>,
+    rows: Vec<(Uuid, NamedPoint, Expectation)>,
 ) -> Reply<Csv> {
     let (campaign, labels) = (service.campaign(id).await?, service.labels(id).await?);
     let write = move || {
@@ -139,10 +139,12 @@ pub async fn work_list(
                 .chain(PREDICTED)
                 .chain(TO_FILL_IN),
         );
-        for (suggestion, point, forecast) in rows {
+        let points: Vec<_> = rows.iter().map(|(_, point, _)| point).collect();
+        let texts = labels.of(&points, campaign.domain());
+        for ((suggestion, point, forecast), texts) in rows.into_iter().zip(texts) {
             csv.optional(Some(suggestion));
             csv.point(&point);
-            labels.of(&point).for_each(|label| csv.text(label));
+            texts.into_iter().for_each(|label| csv.text(label));
             csv.number(forecast.mean);
             csv.number(forecast.sd);
             TO_FILL_IN.iter().for_each(|_| csv.text(""));

@@ -11,11 +11,11 @@ use uuid::Uuid;
 use super::Routes;
 use super::form::{TableFile, single_file};
 use super::payload::Payload;
-use super::problem::{Problem, Reply};
+use super::problem::{ProblemDetails, Reply};
 use super::query::{Id, Pairs, TableOptions, refuse};
 use crate::service::{Error, Service};
 use strandline_core::campaign::{
-    Batch, Changed, Duplicates, Failure, Fault, Intent, Refusal, Report, Reports, Told,
+    Batch, Changed, Duplicates, Failure, Fault, Intent, Refusal, Statements, TellEntry, Told,
 };
 use strandline_core::domain::{Coordinate, NamedPoint};
 
@@ -31,7 +31,7 @@ pub fn routes() -> Routes {
     reason = "it only describes the body in the OpenAPI document"
 )]
 enum TellBody {
-    One(Report),
+    One(TellEntry),
     Many(Batch),
 }
 
@@ -54,7 +54,7 @@ struct IntentOptions {
     dead_code,
     reason = "it only describes the query in the OpenAPI document"
 )]
-struct QueryReport {
+struct QueryEntry {
     /// For a tell with no body: the suggestion that it answers.
     suggestion: Option<Uuid>,
     /// For a tell with no body: the reading's own noise.
@@ -71,7 +71,7 @@ struct QueryReport {
 /// Send JSON, a table such as a filled work list, or no body and `?suggestion=…&value=…`, with
 /// `point.AXIS=…` if need be. All of it is on disk when the answer comes, or none of it is stored.
 #[utoipa::path(post, path = "/v1/campaigns/{id}/tell", tag = "measuring",
-    params(("id" = Uuid, Path), IntentOptions, QueryReport, TableOptions),
+    params(("id" = Uuid, Path), IntentOptions, QueryEntry, TableOptions),
     request_body(content((Option<TellBody> = "application/json"), (TableFile = "application/octet-stream"))),
     responses((status = 201, description = "It is stored", body = Told)))]
 async fn tell(
@@ -84,14 +84,14 @@ async fn tell(
     let task = async move {
         let key = payload.key.clone();
         let attempt = async {
-            let (reports, intent) = read(&service, id, pairs, payload).await?;
-            service.tell(id, reports, intent, key.as_ref()).await
+            let (statements, intent) = read(&service, id, pairs, payload).await?;
+            service.tell(id, statements, intent, key.as_ref()).await
         };
         let told = service.once(key.as_ref(), attempt).await?;
         Ok((StatusCode::CREATED, Json(told)))
     };
     let outcome = tokio::spawn(tracing::Instrument::in_current_span(task)).await;
-    outcome.map_err(Problem::internal)?
+    outcome.map_err(ProblemDetails::internal)?
 }
 
 async fn read(
@@ -99,18 +99,18 @@ async fn read(
     id: Uuid,
     mut pairs: Pairs,
     payload: Payload,
-) -> Result<(Reports, Intent), Error> {
+) -> Result<(Statements, Intent), Error> {
     if payload.is_empty() {
         let intent = take_intent(&mut pairs)?;
-        return Ok((Reports::from_query(from_query(pairs)?), intent));
+        return Ok((Statements::from_query(from_query(pairs)?)?, intent));
     }
     if payload.is_json() {
         let intent = take_intent(&mut pairs)?;
         pairs.finish()?;
-        let reports = payload
-            .read(service, |payload| Reports::from_json(&payload.bytes))
+        let statements = payload
+            .read(service, |payload| Statements::from_json(&payload.bytes))
             .await?;
-        return Ok((reports, intent));
+        return Ok((statements, intent));
     }
     let (campaign, labels) = (service.campaign(id).await?, service.labels(id).await?);
     let read_table = move |payload: &Payload| {
@@ -118,7 +118,7 @@ async fn read(
         let intent = take_intent(&mut pairs)?;
         pairs.finish()?;
         Ok((
-            Reports::from_table(file.bytes, campaign.domain(), &labels, &file.options)?,
+            Statements::from_table(file.bytes, campaign.domain(), &labels, &file.options)?,
             intent,
         ))
     };
@@ -137,7 +137,7 @@ fn take_intent(pairs: &mut Pairs) -> Result<Intent, Refusal> {
     })
 }
 
-fn from_query(mut pairs: Pairs) -> Result<Report, Refusal> {
+fn from_query(mut pairs: Pairs) -> Result<TellEntry, Refusal> {
     if pairs.0.is_empty() {
         let detail = "send JSON or a table as the body, or ?suggestion=…&value=…";
         return Err(Refusal::new(Fault::Invalid, detail));
@@ -161,7 +161,7 @@ fn from_query(mut pairs: Pairs) -> Result<Report, Refusal> {
             ));
         }
     }
-    Ok(Report {
+    Ok(TellEntry {
         point: Some(point).filter(|point| !point.is_empty()),
         ..pairs.parse()?
     })

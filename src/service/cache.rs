@@ -130,6 +130,13 @@ impl Cache {
         self.evict(lock(&self.slots));
     }
 
+    /// Makes room for a fit of this many `bytes`, before it takes them.
+    pub fn make_room(&self, slot: &Slot, bytes: usize) {
+        if slot.bytes.fetch_max(bytes, Relaxed) < bytes {
+            self.evict(lock(&self.slots));
+        }
+    }
+
     /// Drops idle slots, least recently used first, until the rest fit the budget. None counts for
     /// more than three quarters of it, or any use of another would cost a large campaign its fit.
     fn evict(&self, mut slots: MutexGuard<HashMap<Uuid, Arc<Slot>>>) {

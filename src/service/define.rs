@@ -35,14 +35,7 @@ impl NewCampaign {
         labels: Option<Labels>,
     ) -> Result<Self, Refusal> {
         let mut priors = Vec::new();
-        for (index, spec) in draft
-            .priors
-            .take()
-            .unwrap_or_default()
-            .0
-            .into_iter()
-            .enumerate()
-        {
+        for (index, spec) in std::mem::take(&mut draft.priors).into_iter().enumerate() {
             let source = spec.into_source();
             priors.push(source.map_err(|refusal| refusal.within(&format!("/priors/{index}")))?);
         }
@@ -67,9 +60,9 @@ impl Service {
             priors,
             labels,
         } = new;
-        draft
-            .seed
-            .get_or_insert_with(|| rand::random::<u32>().into());
+        if !draft.has_seed {
+            draft.settings.seed = rand::random::<u32>().into();
+        }
         let mut resolved = Vec::new();
         for (index, prior) in priors.into_iter().enumerate() {
             resolved.push(

@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::cache::Slot;
 use super::{Error, Head, Service};
-use strandline_core::campaign::{Campaign, Fitted};
+use strandline_core::campaign::{Campaign, FitError, Fitted};
 
 /// How long a request waits for a fit.
 pub(super) const PATIENCE: Duration = Duration::from_secs(60);
@@ -16,7 +16,7 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(60);
 const POLL: (Duration, Duration) = (Duration::from_millis(2), Duration::from_millis(100));
 
 /// Fits a campaign, as [`Fitted::compute`] does.
-pub type Fitter = fn(Arc<Campaign>, Option<&str>, Option<&Fitted>) -> Result<Fitted, String>;
+pub type Fitter = fn(Arc<Campaign>, Option<&str>, Option<&Fitted>) -> Result<Fitted, FitError>;
 
 /// How new a fit must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,18 +143,21 @@ impl Service {
             None
         };
         let campaign = self.cached(slot).await?;
+        let bytes = campaign.fit_bytes();
+        let share = self.fitting.take(bytes).await?;
+        self.cache.make_room(slot, bytes);
         let (slot, cache) = (Arc::clone(slot), Arc::clone(&self.cache));
         let fitter = self.fitter;
         // The job keeps its own result, so that it is not wasted if this request gives up.
         let job = move || {
-            let _fitting = fitting;
+            let _held = (fitting, share);
             let fitted = Arc::new(fitter(campaign, memo.as_deref(), previous.as_deref())?);
             slot.keep_fitted(Arc::clone(&fitted));
             cache.reweigh(&slot);
             Ok(fitted)
         };
         match self.maths.run(job).await {
-            Ok(outcome) => outcome.map_err(Error::FitFailed),
+            Ok(outcome) => outcome.map_err(|error: FitError| Error::FitFailed(error.to_string())),
             Err(panic @ Error::Panicked(_)) => Err(Error::FitFailed(panic.to_string())),
             Err(other) => Err(other),
         }

@@ -38,6 +38,8 @@ use strandline_core::campaign::Fitted;
 
 /// The stored text that is read at a time, in MiB. Decoded, it takes several times as much.
 const READING: u32 = 64;
+/// The memory of the fits that are made at a time, in MiB.
+const FITTING: u32 = 1000;
 
 /// How much of the machine a service may use.
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +62,8 @@ pub struct Service {
     clerical: Arc<CpuPool>,
     /// For reading whole domains and campaigns from the store.
     reading: Allowance,
+    /// For the fits that are being made.
+    fitting: Allowance,
     fitter: Fitter,
     has_workers: bool,
     /// Signalled when a campaign may need a fit.
@@ -78,6 +82,7 @@ impl Service {
             maths: Arc::new(CpuPool::new(cores.clamp(4, 16), cores).in_background()),
             clerical: Arc::new(CpuPool::new(4, 1)),
             reading: Allowance::of_mebibytes(READING),
+            fitting: Allowance::of_mebibytes(FITTING),
             fitter: Fitted::compute,
             has_workers: capacity.has_workers,
             work: Arc::default(),

@@ -6,22 +6,22 @@ use std::time::Duration;
 use uuid::Uuid;
 
 use super::{Error, Freshness, RequestKey, Service};
-use strandline_core::campaign::{Campaign, Correction, Fitted, Intent, Refusal, Reports, Told};
+use strandline_core::campaign::{Campaign, Correction, Fitted, Intent, Refusal, Statements, Told};
 
 /// How long a listing waits for the fit that flags its suspect readings.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 impl Service {
-    /// Stores all of `reports`, or none.
+    /// Stores all of `statements`, or none.
     pub async fn tell(
         &self,
         id: Uuid,
-        reports: Reports,
+        statements: Statements,
         intent: Intent,
         key: Option<&RequestKey>,
     ) -> Result<Told, Error> {
         self.apply(&self.cache.slot(id), key, move |next, now| {
-            next.tell(reports, intent, now)
+            next.tell(statements, intent, now)
         })
         .await
     }

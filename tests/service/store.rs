@@ -6,7 +6,7 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 use strandline::campaign::{
-    self, Ask, Campaign, Definition, Fitted, Imported, Intent, Progress, Records, Reports,
+    self, Ask, Campaign, Definition, Fitted, Imported, Intent, Progress, Records, Statements,
 };
 use strandline::store::{Lease, RequestKey, Store, StoreError};
 use uuid::Uuid;
@@ -30,7 +30,7 @@ macro_rules! store_tests {
 }
 
 fn new_campaign() -> Imported {
-    let draft = campaign::json::parse(square(3).to_string().as_bytes()).unwrap();
+    let draft = campaign::Draft::from_json(square(3).to_string().as_bytes()).unwrap();
     let (definition, parts) = Definition::create(draft, &[], None).unwrap();
     Imported {
         campaign: Campaign::new(Uuid::now_v7(), definition.into(), 1, Records::default()),
@@ -48,8 +48,8 @@ async fn create(store: &Store) -> Campaign {
 
 fn told(campaign: &Campaign, body: Value) -> Campaign {
     let mut next = campaign.successor();
-    let reports = Reports::from_json(body.to_string().as_bytes()).unwrap();
-    next.tell(reports, Intent::default(), Timestamp::now())
+    let statements = Statements::from_json(body.to_string().as_bytes()).unwrap();
+    next.tell(statements, Intent::default(), Timestamp::now())
         .unwrap();
     next
 }
@@ -103,7 +103,7 @@ store_tests! {
         let stored: Vec<_> = records.observations.iter().map(|old| &old.measurement).collect();
         let bits: Vec<_> = stored.iter().map(|old| old.value.to_bits()).collect();
         assert_eq!(bits, values.map(f64::to_bits));
-        assert_eq!(stored[0].metadata.as_ref().unwrap().get(), note.to_string());
+        assert_eq!(stored[0].notes.metadata.as_ref().unwrap().get(), note.to_string());
     }
 
     async fn only_what_changed_is_read_again(store: Store) {

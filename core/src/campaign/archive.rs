@@ -104,9 +104,8 @@ impl Archive {
             .filter(|(_, old)| old.is_live())
         {
             let pointer = format!("/observations/{index}/measurement");
-            observation
-                .measurement
-                .check(&definition)
+            definition
+                .value_of(&observation.measurement.finding)
                 .map_err(|refusal| refusal.within(&pointer))?;
         }
         let records = Records {

@@ -12,7 +12,7 @@ use uuid::Uuid;
 
 use super::settings::check_name;
 use super::{
-    Campaign, Fitted, Forecast, Refusal, Stop, StopReason, Suggestion, SuggestionState, Version,
+    Campaign, Expectation, Fitted, Refusal, Stop, StopReason, Suggestion, SuggestionState, Version,
     limits,
 };
 use crate::domain::{NamedPoint, Point, Request};
@@ -31,7 +31,7 @@ pub struct Ask {
 /// Points that were chosen, best first.
 #[derive(Clone, Debug)]
 struct Picks {
-    points: Vec<(Point, Forecast)>,
+    points: Vec<(Point, Expectation)>,
     /// The campaign as the first of them saw it.
     seen: Version,
     /// How many were chosen beyond the count, to stand in for any that others take.
@@ -89,7 +89,7 @@ pub struct Offer {
     pub point: NamedPoint,
     /// What the fit expected there.
     #[serde(flatten)]
-    pub forecast: Forecast,
+    pub forecast: Expectation,
     /// When others may have the point; null for never.
     #[cfg_attr(feature = "schema", schema(value_type = Option<String>, format = DateTime))]
     pub expires_at: Option<Timestamp>,

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::json::pointer_to;
-use super::{Campaign, Draft, Measurement, Refusal};
-use crate::calibration::{ExperimentSpec, Fit, FitError, Inference, Outputs, Problem, Run};
+use super::draft::draft_of_kind;
+use super::finding::RUN_HAS_NO_SD;
+use super::{Campaign, Finding, Goal, Refusal, limits};
+use crate::calibration::{ExperimentSpec, Fit, FitError, Inference, Problem, Run};
 use crate::domain::Domain;
-
-/// Discrepancies are squared once more on the way to a variance.
-const LARGEST_DISCREPANCY: f64 = 1e150;
 
 /// The settings of a calibration campaign.
 #[derive(Clone, Debug, Serialize)]
@@ -23,46 +21,40 @@ pub struct CalibrationGoal {
 }
 
 /// How a discrepancy is modelled.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(default, deny_unknown_fields)]
 struct CalibrationModel {
     inference: Inference,
 }
 
-impl CalibrationGoal {
-    pub(super) fn new(draft: &Draft) -> Result<Self, Refusal> {
-        let model = draft.model.clone().unwrap_or_default();
-        let for_level_sets = [
-            ("threshold", draft.threshold.is_some()),
-            ("side", draft.side.is_some()),
-            ("noise_sd", draft.noise_sd.is_some()),
-            ("value_scale", draft.value_scale.is_some()),
-            ("acquisition", draft.acquisition.is_some()),
-            ("beta", draft.beta.is_some()),
-            ("target_f1", draft.target_f1.is_some()),
-        ];
-        if let Some((field, _)) = for_level_sets.iter().find(|(_, is_given)| *is_given) {
-            let detail = format!("{field} is for level set campaigns, and this is a calibration");
-            return Err(Refusal::invalid(&pointer_to(field), detail));
-        }
-        if model.shapes_a_level_set() {
-            return Err(Refusal::invalid(
-                "/model",
-                "a calibration's model takes only inference",
-            ));
-        }
-        if draft.model_sd.is_some_and(|sd| sd < 0.0) {
+draft_of_kind! {
+    /// A calibration's description. It needs `kind` and a `domain`.
+    CalibrationDraft {
+        /// The data that the simulator should reproduce. Not needed if runs are told by their
+        /// discrepancy alone.
+        experiments: Option<Vec<ExperimentSpec>>,
+        /// The standard deviation of the simulator's own error, for experiments that state none.
+        model_sd: Option<f64>,
+        /// How a discrepancy is modelled.
+        model: Option<CalibrationModel>,
+    }
+}
+
+impl CalibrationDraft {
+    fn goal(&mut self) -> Result<Goal, Refusal> {
+        if self.model_sd.is_some_and(|sd| sd < 0.0) {
             return Err(Refusal::invalid("/model_sd", "model_sd must be 0 or more"));
         }
-        Ok(Self {
-            experiments: draft.experiments.clone().unwrap_or_default(),
-            model_sd: draft.model_sd,
-            model: CalibrationModel {
-                inference: model.inference.unwrap_or_default(),
-            },
-        })
+        Ok(Goal::Calibration(CalibrationGoal {
+            experiments: self.experiments.take().unwrap_or_default(),
+            model_sd: self.model_sd,
+            model: self.model.take().unwrap_or_default(),
+        }))
     }
+}
 
+impl CalibrationGoal {
     pub(super) fn problem(
         &self,
         domain: Arc<Domain>,
@@ -87,21 +79,21 @@ impl CalibrationGoal {
     }
 }
 
-/// Checks all of a run but its outputs.
-pub(super) fn check_run(run: &Measurement) -> Result<(), Refusal> {
-    if run.sd.is_some() {
-        return Err(Refusal::invalid(
-            "/sd",
-            "a run has no sd: the noise belongs to its experiment",
-        ));
-    }
-    if !(0.0..=LARGEST_DISCREPANCY).contains(&run.value) {
+/// The discrepancy of a run.
+pub(super) fn value_of(problem: &Problem, finding: &Finding) -> Result<f64, Refusal> {
+    let value = match finding {
+        Finding::Outputs(outputs) => problem.discrepancy(outputs)?,
+        Finding::Value { value, sd: None } => *value,
+        Finding::Value { .. } => return Err(Refusal::invalid("/sd", RUN_HAS_NO_SD)),
+    };
+    if !(0.0..=limits::VALUE).contains(&value) {
         let detail = format!(
-            "value is a squared distance, from 0 to {LARGEST_DISCREPANCY:e} and never negative"
+            "value is a squared distance, from 0 to {:e} and never negative",
+            limits::VALUE
         );
         return Err(Refusal::invalid("/value", detail));
     }
-    Ok(())
+    Ok(value)
 }
 
 /// Fits a campaign's runs. Failures of both kinds count, since a simulator that crashed once is
@@ -110,45 +102,11 @@ pub(super) fn fit(problem: &Arc<Problem>, campaign: &Campaign) -> Result<Fit, Fi
     let runs = campaign.readings().map(|(observation, point)| Run {
         point: point.clone(),
         discrepancy: observation.measurement.value,
-        outputs: observation.measurement.outputs.clone(),
+        outputs: observation.measurement.finding.outputs().cloned(),
     });
     let failures = campaign
         .suggestions()
         .filter(|entry| entry.record.has_failed());
     let failed: Vec<_> = failures.filter_map(|entry| entry.point.clone()).collect();
     Fit::compute(Arc::clone(problem), runs.collect(), &failed)
-}
-
-impl Campaign {
-    /// The value of a report or a correction: the one given, or the discrepancy of its outputs.
-    pub(super) fn told_value(
-        &self,
-        value: Option<f64>,
-        outputs: Option<&Outputs>,
-    ) -> Result<Option<f64>, Refusal> {
-        match (value, outputs) {
-            (Some(_), Some(_)) => Err(Refusal::invalid(
-                "/value",
-                "send either value or outputs, not both",
-            )),
-            (None, Some(outputs)) => self.definition().value_of(outputs).map(Some),
-            (value, None) => Ok(value),
-        }
-    }
-
-    /// Brings each run's discrepancy up to date with the experiments.
-    pub(super) fn rescore_outputs(&mut self) {
-        let rescored = self.observations().filter_map(|entry| {
-            let value = self
-                .definition()
-                .value_of(entry.record.measurement.outputs.as_ref()?)
-                .ok()?;
-            let mut observation = entry.record.clone();
-            observation.measurement.value = value;
-            Some(observation)
-        });
-        for observation in rescored.collect::<Vec<_>>() {
-            self.put_observation(observation);
-        }
-    }
 }

@@ -8,9 +8,10 @@ use serde_json::value::RawValue;
 use uuid::Uuid;
 
 use super::json::present;
+use super::rounding::Digits;
 use super::{
-    Campaign, Edit, Entry, Fault, Measurement, Observation, Refusal, Suggestion, SuggestionState,
-    Superseded,
+    Campaign, Edit, Entry, Fault, Finding, Measurement, Notes, Observation, Refusal, Suggestion,
+    SuggestionState, Superseded,
 };
 use crate::calibration::Outputs;
 use crate::domain::NamedPoint;
@@ -60,24 +61,37 @@ impl Campaign {
             .point
             .map(|point| self.measured_point(&point))
             .transpose()?;
-        let value = self.told_value(correction.value, correction.outputs.as_ref())?;
-        let new = Measurement {
-            point: point.unwrap_or(was.point),
-            value: value.unwrap_or(was.value),
-            outputs: if value.is_some() {
-                correction.outputs.map(Arc::new)
-            } else {
-                was.outputs
-            },
-            sd: correction.sd.unwrap_or(was.sd),
-            measured_at: was.measured_at,
-            metadata: correction.metadata.unwrap_or(was.metadata),
+        let Correction {
+            value,
+            outputs,
+            sd,
+            metadata,
+            ..
+        } = correction;
+        let finding = match (value, outputs, sd) {
+            (None, None, None) => was.finding,
+            (value, outputs, sd) => {
+                let (value, outputs) = match (value, outputs, was.finding.outputs()) {
+                    (None, None, Some(kept)) => (None, Some(Arc::clone(kept))),
+                    (None, None, None) => (Some(was.value), None),
+                    (value, outputs, _) => (value, outputs.map(Arc::new)),
+                };
+                Finding::new(value, sd.unwrap_or(was.finding.sd()), outputs)?
+            }
         };
-        new.check_new(self.definition())?;
-        let metadata =
-            [&new, &old.measurement].map(|form| form.metadata.as_deref().map(RawValue::get));
-        let is_same = new.finds_the_same(&old.measurement) && new.point == old.measurement.point;
-        if !is_same || metadata[0] != metadata[1] {
+        let notes = Notes {
+            metadata: metadata.unwrap_or(was.notes.metadata),
+            ..was.notes
+        };
+        let new = Measurement::new(
+            point.unwrap_or(was.point),
+            finding,
+            notes,
+            self.definition(),
+        )?;
+        if !new.repeats(&old.measurement, Digits::All)
+            || new.notes.metadata() != old.measurement.notes.metadata()
+        {
             self.supersede(old, new, Edit::Correction, now);
             self.check_size()?;
             self.close_measured_suggestions(now);

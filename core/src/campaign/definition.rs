@@ -64,13 +64,13 @@ impl Definition {
     /// Defines a new campaign. `priors` stands in for the draft's own, which may name other
     /// campaigns and so have to be looked up first.
     pub fn create(
-        mut draft: Draft,
+        draft: Draft,
         priors: &[Prior],
         labels: Option<&Labels>,
     ) -> Result<(Self, Parts), Refusal> {
-        let (given, wanted) = (draft.domain.take().unwrap_or_default(), draft.domain_from);
+        let (given, wanted) = (draft.domain.unwrap_or_default(), draft.domain_from);
         let periods = draft.period.as_deref().map(periods::parse).transpose()?;
-        let settings = Settings::try_from(draft)?;
+        let settings = draft.settings;
         let (spec, domain_from) = choose_domain(given, wanted, periods, priors.first())?;
         let definition = Self::new(settings, &spec, domain_from, priors)?;
         definition.check_new(priors)?;

@@ -1,77 +1,166 @@
-//! A campaign as users describe it, before it is checked.
+//! A campaign as users describe it. Each kind has a description of its own.
 
-use indexmap::IndexMap;
+use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use serde_json::value::RawValue;
 
-use super::json::{self, Capped};
-use super::{Fault, Kind, ModelSpec, PriorSpec, Refusal, Settings, Side, Threshold, limits};
-use crate::calibration::ExperimentSpec;
+use super::calibration_goal::CalibrationDraft;
+use super::level_set_goal::LevelSetDraft;
+use super::{Fields, Goal, PriorSpec, Refusal, Settings, json};
 use crate::domain::{DomainFrom, DomainSpec, MAX_CELLS};
-use crate::level_set::Acquisition;
 use crate::model::ValueScale;
 
-/// A campaign's description. A level set needs `threshold`, `side`, and a `domain` or a prior.
-/// A calibration needs `kind` and a `domain`.
-#[derive(Debug, Default, Deserialize)]
+/// What a campaign is for.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Kind {
+    /// Finding where a measurement crosses a threshold.
+    #[default]
+    LevelSet,
+    /// Finding a simulator's parameters from experiments.
+    Calibration,
+}
+
+/// A description whose settings are checked, and whose domain and priors are not yet.
+#[derive(Debug)]
 pub struct Draft {
-    /// What the campaign is for. A level set by default.
-    pub kind: Option<Kind>,
-    /// A name for people.
-    pub name: Option<String>,
-    /// Where to measure and what to map. By default, what the first prior covers.
+    /// What the user chose. A seed that was left out is zero.
+    pub settings: Settings,
+    /// Whether the seed was given.
+    pub has_seed: bool,
+    /// Where to measure and what to map.
     pub domain: Option<DomainSpec>,
     /// How the first prior gives the domain.
     pub domain_from: Option<DomainFrom>,
-    /// Gives axes their `period` without writing them out: `theta:360`, several such with commas
-    /// between them, or `none` if the prior's angles do not wrap.
+    /// The periods of its axes, as a form gives them.
     pub period: Option<String>,
     /// What is known from similar samples.
-    #[cfg_attr(feature = "schema", schema(value_type = Option<Vec<PriorSpec>>))]
-    pub priors: Option<Capped<PriorSpec, { limits::PRIORS }>>,
-    /// A number, or `[low, high]` for a window.
-    pub threshold: Option<Threshold>,
-    /// Which side of the threshold is the target.
-    pub side: Option<Side>,
-    /// The instrument's standard deviation. Learned when left out.
-    pub noise_sd: Option<f64>,
-    /// Whether to model the readings or their logarithms.
-    pub value_scale: Option<ValueScale>,
-    /// How the surface is modelled.
-    pub model: Option<ModelSpec>,
-    /// How the next point is chosen.
-    pub acquisition: Option<Acquisition>,
-    /// A cell is decided when its mean is this many standard deviations from the threshold.
-    #[cfg_attr(feature = "schema", schema(default = 1.96))]
-    pub beta: Option<f64>,
-    /// Whether a measured point may be suggested again.
-    #[cfg_attr(feature = "schema", schema(default = false))]
-    pub repeats: Option<bool>,
-    /// The most readings and open suggestions that there may be.
-    pub budget: Option<usize>,
-    /// Advise stopping once the map's F1 score is surely this high.
-    pub target_f1: Option<f64>,
-    /// The data that a calibration's simulator should reproduce. Not needed if runs are told by
-    /// their discrepancy alone.
-    pub experiments: Option<Vec<ExperimentSpec>>,
-    /// The standard deviation of that simulator's own error, for experiments that state none.
-    pub model_sd: Option<f64>,
-    /// How long a suggestion stays open. By default 7 days, and for ever on a work list.
-    pub lease_seconds: Option<u32>,
-    /// Makes the suggestions repeatable. Drawn when left out.
-    pub seed: Option<u64>,
+    pub priors: Vec<PriorSpec>,
 }
+
+/// A campaign's description.
+#[cfg(feature = "schema")]
+#[derive(utoipa::ToSchema)]
+#[serde(untagged)]
+#[schema(as = Draft)]
+pub enum DraftSchema {
+    /// Of a level set campaign.
+    LevelSet(Box<LevelSetDraft>),
+    /// Of a calibration campaign.
+    Calibration(Box<CalibrationDraft>),
+}
+
+/// Declares a kind's description: the fields that every kind has, and then its own, from which its
+/// method `goal` makes the [`Goal`]. serde's `flatten` would neither refuse an unknown field nor
+/// point to a faulty one.
+macro_rules! draft_of_kind {
+    ($(#[$doc:meta])* $name:ident { $($own:tt)* }) => {
+        $(#[$doc])*
+        #[derive(serde::Deserialize)]
+        #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+        #[serde(deny_unknown_fields)]
+        pub struct $name {
+            /// What the campaign is for. A level set by default.
+            #[serde(rename = "kind")]
+            _kind: Option<super::draft::Kind>,
+            /// A name for people.
+            name: Option<String>,
+            /// Where to measure and what to map. By default, what the first prior covers.
+            domain: Option<$crate::domain::DomainSpec>,
+            /// How the first prior gives the domain.
+            domain_from: Option<$crate::domain::DomainFrom>,
+            /// Gives axes their `period` without writing them out: `theta:360`, several such with commas
+            /// between them, or `none` if the prior's angles do not wrap.
+            period: Option<String>,
+            /// What is known from similar samples.
+            #[cfg_attr(feature = "schema", schema(value_type = Option<Vec<super::PriorSpec>>))]
+            priors: Option<super::json::Capped<super::PriorSpec, { limits::PRIORS }>>,
+            /// Whether a measured point may be suggested again.
+            #[cfg_attr(feature = "schema", schema(default = false))]
+            repeats: Option<bool>,
+            /// The most readings and open suggestions that there may be.
+            budget: Option<usize>,
+            /// How long a suggestion stays open. By default 7 days, and for ever on a work list.
+            lease_seconds: Option<u32>,
+            /// Makes the suggestions repeatable. Drawn when left out.
+            seed: Option<u64>,
+            $($own)*
+        }
+
+        impl $name {
+            pub(super) fn parse(bytes: &[u8]) -> Result<super::Draft, Refusal> {
+                let mut own: Self = super::json::parse(bytes)?;
+                let settings = super::Settings {
+                    goal: own.goal()?,
+                    name: own.name,
+                    repeats: own.repeats.unwrap_or(false),
+                    budget: own.budget,
+                    lease_seconds: own.lease_seconds,
+                    seed: own.seed.unwrap_or_default(),
+                };
+                Ok(super::Draft {
+                    settings: settings.checked()?,
+                    has_seed: own.seed.is_some(),
+                    domain: own.domain,
+                    domain_from: own.domain_from,
+                    period: own.period,
+                    priors: own.priors.unwrap_or_default().items()?,
+                })
+            }
+        }
+    };
+}
+pub(super) use draft_of_kind;
 
 impl Draft {
     /// Reads a JSON object.
     pub fn from_json(bytes: &[u8]) -> Result<Self, Refusal> {
+        #[derive(Deserialize)]
+        struct Header {
+            kind: Option<Kind>,
+        }
         check_domain_size(bytes)?;
-        json::parse(bytes)
+        match json::parse::<Header>(bytes)?.kind.unwrap_or_default() {
+            Kind::LevelSet => LevelSetDraft::parse(bytes).map_err(|refusal| {
+                let hint = r#"is for calibrations: add "kind": "calibration", or leave it out"#;
+                hinted::<CalibrationDraft, LevelSetDraft>(refusal, bytes, hint)
+            }),
+            Kind::Calibration => CalibrationDraft::parse(bytes).map_err(|refusal| {
+                let hint = "is for level set campaigns, and this is a calibration";
+                hinted::<LevelSetDraft, CalibrationDraft>(refusal, bytes, hint)
+            }),
+        }
     }
+
+    /// The scale on which a prior's values will be modelled.
+    pub fn value_scale(&self) -> ValueScale {
+        match &self.settings.goal {
+            Goal::LevelSet(goal) => goal.value_scale,
+            Goal::Calibration(_) => ValueScale::Linear,
+        }
+    }
+}
+
+/// Puts `hint` in place of a refusal of a field that `Other` takes and `Own` does not.
+fn hinted<Other, Own>(mut refusal: Refusal, bytes: &[u8], hint: &str) -> Refusal
+where
+    Other: for<'de> Deserialize<'de>,
+    Own: for<'de> Deserialize<'de>,
+{
+    let path = refusal
+        .context
+        .pointer
+        .as_deref()
+        .unwrap_or_default()
+        .trim_start_matches('/');
+    let field = path.split('/').next().unwrap_or_default();
+    if let Ok(alone) = json::parse::<Fields>(bytes).map(|fields| fields.only(field).to_json())
+        && json::parse::<Other>(&alone).is_ok()
+        && json::parse::<Own>(&alone).is_err()
+    {
+        refusal.detail = format!("{} {hint}", path.replace('/', "."));
+    }
+    refusal
 }
 
 /// Counts the points in a document's `domain` without building them, since a point takes some
@@ -79,107 +168,21 @@ impl Draft {
 pub(super) fn check_domain_size(bytes: &[u8]) -> Result<(), Refusal> {
     #[derive(Deserialize)]
     struct Document {
-        #[serde(rename = "domain")]
-        _domain: Option<Lists>,
+        domain: Lists,
     }
     #[derive(Deserialize)]
     struct Lists {
-        #[serde(rename = "candidates")]
-        _candidates: Option<Capped<IgnoredAny, MAX_CELLS>>,
-        #[serde(rename = "cells")]
-        _cells: Option<Capped<IgnoredAny, MAX_CELLS>>,
+        candidates: Option<Vec<IgnoredAny>>,
+        cells: Option<Vec<IgnoredAny>>,
     }
-    match json::parse::<Document>(bytes) {
-        Err(refusal) if refusal.fault == Fault::TooLarge => {
-            let detail =
-                format!("a domain may list at most {MAX_CELLS} candidates, and as many cells");
-            Err(Refusal::too_large("/domain", detail))
-        }
-        _ => Ok(()),
+    if let Ok(Document { domain }) = serde_json::from_slice(json::content(bytes))
+        && [domain.candidates, domain.cells]
+            .iter()
+            .flatten()
+            .any(|list| list.len() > MAX_CELLS)
+    {
+        let detail = format!("a domain may list at most {MAX_CELLS} candidates, and as many cells");
+        return Err(Refusal::too_large("/domain", detail));
     }
-}
-
-/// The fields of a [`Draft`], gathered one by one and not yet parsed.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Fields(IndexMap<String, Box<RawValue>>);
-
-impl Fields {
-    /// Sets a field from a form, where `80` is a number and `below` needs no quotes.
-    pub fn set_from_text(&mut self, field: &str, text: &str) -> Result<(), Refusal> {
-        let as_json = RawValue::from_string(text.trim().to_owned())
-            .ok()
-            .filter(|_| !["name", "period"].contains(&field));
-        let value = as_json.unwrap_or_else(|| raw(&text));
-        self.merge(Self([(field.to_owned(), value)].into()))
-    }
-
-    /// Adds other fields, refusing any that is given twice.
-    pub fn merge(&mut self, other: Self) -> Result<(), Refusal> {
-        for (field, value) in other.0 {
-            if self.0.contains_key(&field) {
-                return Err(Refusal::invalid(
-                    &json::pointer_to(&field),
-                    format!("{field} is given twice"),
-                ));
-            }
-            self.0.insert(field, value);
-        }
-        Ok(())
-    }
-
-    /// Parses them.
-    pub fn into_draft(self) -> Result<Draft, Refusal> {
-        Draft::from_json(raw(&self).get().as_bytes())
-    }
-}
-
-/// Changes to a campaign's settings. Null restores a default, and `model` changes field by field.
-#[derive(Debug)]
-pub struct Patch {
-    pub(super) domain: Option<DomainSpec>,
-    settings: serde_json::Map<String, Value>,
-}
-
-impl Patch {
-    /// Reads a JSON object of the fields to change.
-    pub fn from_json(bytes: &[u8]) -> Result<Self, Refusal> {
-        let domain = Draft::from_json(bytes)?.domain;
-        let mut settings = serde_json::Map::new();
-        for (field, value) in json::parse::<Fields>(bytes)?.0 {
-            let refuse = |detail| Err(Refusal::invalid(&json::pointer_to(&field), detail));
-            match field.as_str() {
-                "kind" | "seed" | "domain_from" => return refuse(format!("{field} cannot change")),
-                "period" => return refuse("change an axis's period in the domain".to_owned()),
-                "priors" => return refuse("add or remove priors under …/priors".to_owned()),
-                "domain" if domain.is_none() => {
-                    return refuse("a campaign needs a domain".to_owned());
-                }
-                "domain" => {}
-                _ => drop(settings.insert(field, serde_json::json!(value))),
-            }
-        }
-        Ok(Self { domain, settings })
-    }
-
-    /// Whether it replaces the domain.
-    pub fn has_domain(&self) -> bool {
-        self.domain.is_some()
-    }
-
-    pub(super) fn applied_to(&self, settings: &Settings) -> Result<Settings, Refusal> {
-        let mut fields = serde_json::json!(settings);
-        for (field, value) in &self.settings {
-            match (&mut fields[field], value) {
-                (Value::Object(old), Value::Object(new)) if field == "model" => {
-                    old.extend(new.clone())
-                }
-                (old, new) => old.clone_from(new),
-            }
-        }
-        Settings::try_from(json::parse::<Draft>(fields.to_string().as_bytes())?)
-    }
-}
-
-fn raw(value: &impl Serialize) -> Box<RawValue> {
-    serde_json::value::to_raw_value(value).expect("text and JSON objects can be written as JSON")
+    Ok(())
 }

@@ -6,7 +6,9 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Campaign, Fault, Figures, Fit, Forecast, Observation, Refusal, Stop, StopReason};
+use super::{
+    Campaign, Expectation, Fault, Figures, Fit, FitError, Observation, Refusal, Stop, StopReason,
+};
 use crate::calibration;
 use crate::domain::{Point, Request};
 use crate::level_set::{self, Check};
@@ -47,7 +49,7 @@ impl Fitted {
         campaign: Arc<Campaign>,
         memo: Option<&str>,
         previous: Option<&Self>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, FitError> {
         let fit = Fit::compute(&campaign, memo, previous.map(Self::fit))?;
         Ok(Self {
             campaign,
@@ -115,7 +117,7 @@ impl Fitted {
             .filter(|_| observation.changed_in <= self.revision())
     }
 
-    pub(super) fn suggest(&self, request: &Request) -> Vec<(Point, Forecast)> {
+    pub(super) fn suggest(&self, request: &Request) -> Vec<(Point, Expectation)> {
         if request.count == 0 {
             Vec::new()
         } else {

@@ -10,9 +10,6 @@ use serde_path_to_error::Segment;
 
 use super::{Fault, Refusal};
 
-/// Starts the message of a serde error that means "past a limit", since serde has no error kinds.
-const PAST_LIMIT: &str = "past a limit: ";
-
 /// Parses a JSON object.
 pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Refusal> {
     let bytes = content(bytes);
@@ -40,9 +37,6 @@ fn explain<'a, T: Deserialize<'a>>(bytes: &'a [u8], error: &serde_json::Error) -
     let cause = message
         .rsplit_once(" at line ")
         .map_or(message.as_str(), |(cause, _)| cause);
-    if let Some(limit) = cause.strip_prefix(PAST_LIMIT) {
-        return Refusal::new(Fault::TooLarge, limit);
-    }
     let mut reader = serde_json::Deserializer::from_slice(bytes);
     let pointer = match serde_path_to_error::deserialize::<_, T>(&mut reader) {
         Ok(_) => String::new(),
@@ -88,11 +82,6 @@ pub fn pointer_to(field: &str) -> String {
     format!("/{}", field.replace('~', "~0").replace('/', "~1"))
 }
 
-/// A serde error that [`parse`] reports as [`Fault::TooLarge`].
-pub(super) fn past_limit<E: de::Error>(detail: impl fmt::Display) -> E {
-    E::custom(format_args!("{PAST_LIMIT}{detail}"))
-}
-
 /// For `#[serde(default, deserialize_with)]`: tells a field that is null from one that is absent.
 pub(super) fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     deserializer: D,
@@ -100,33 +89,41 @@ pub(super) fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     T::deserialize(deserializer).map(Some)
 }
 
-/// A list that is refused as soon as it passes `LIMIT` items, before it can fill memory.
+/// A list that keeps at most `LIMIT` items, so that it cannot fill memory before it is refused.
 #[derive(Clone, Debug)]
-pub struct Capped<T, const LIMIT: usize>(pub Vec<T>);
+pub struct Capped<T, const LIMIT: usize>(Result<Vec<T>, Refusal>);
+
+impl<T, const LIMIT: usize> Capped<T, LIMIT> {
+    /// Its items, unless there were too many.
+    pub fn items(self) -> Result<Vec<T>, Refusal> {
+        self.0
+    }
+}
 
 impl<T, const LIMIT: usize> Default for Capped<T, LIMIT> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self(Ok(Vec::new()))
     }
 }
 
 impl<'de, T: Deserialize<'de>, const LIMIT: usize> Deserialize<'de> for Capped<T, LIMIT> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut items = Vec::new();
-        for_each_item(deserializer, LIMIT, |item| {
+        let within_limit = for_each_item(deserializer, LIMIT, |item| {
             items.push(item);
             Ok(())
         })?;
-        Ok(Self(items))
+        Ok(Self(within_limit.map(|()| items)))
     }
 }
 
-/// Hands each item of a list to `take`, without holding the list.
+/// Hands each item of a list to `take`, without holding the list. A serde error has no kind, so a
+/// list that passes `limit` is read to its end, and refused by the inner result.
 pub(super) fn for_each_item<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     deserializer: D,
     limit: usize,
     take: impl FnMut(T) -> Result<(), String>,
-) -> Result<(), D::Error> {
+) -> Result<Result<(), Refusal>, D::Error> {
     deserializer.deserialize_seq(Items {
         limit,
         take,
@@ -143,25 +140,28 @@ struct Items<T, Take> {
 impl<'de, T: Deserialize<'de>, Take: FnMut(T) -> Result<(), String>> Visitor<'de>
     for Items<T, Take>
 {
-    type Value = ();
+    type Value = Result<(), Refusal>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("a list")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
-        let mut index = 0;
-        while let Some(item) = list.next_element()? {
-            if index == self.limit {
-                return Err(past_limit(format_args!(
-                    "this list may hold at most {index} items"
-                )));
-            }
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self::Value, A::Error> {
+        for index in 0..self.limit {
+            let Some(item) = list.next_element()? else {
+                return Ok(Ok(()));
+            };
             (self.take)(item)
                 .map_err(|cause| de::Error::custom(format!("item {index}: {cause}")))?;
-            index += 1;
         }
-        Ok(())
+        let mut within_limit = true;
+        while list.next_element::<IgnoredAny>()?.is_some() {
+            within_limit = false;
+        }
+        let detail = || format!("this list may hold at most {} items", self.limit);
+        Ok(within_limit
+            .then_some(())
+            .ok_or_else(|| Refusal::new(Fault::TooLarge, detail())))
     }
 }
 
@@ -177,14 +177,16 @@ mod tests {
     }
 
     fn refusal(text: &str) -> (Fault, Option<String>) {
-        let refusal = parse::<Example>(text.as_bytes()).unwrap_err();
+        let refusal = parse(text.as_bytes())
+            .and_then(|example: Example| example.numbers.items())
+            .unwrap_err();
         (refusal.fault, refusal.context.pointer)
     }
 
     #[test]
     fn a_byte_order_mark_is_ignored() {
         let example: Example = parse("\u{feff}{\"a/b\": [1, 2]}".as_bytes()).unwrap();
-        assert_eq!(example.numbers.0, [1.0, 2.0]);
+        assert_eq!(example.numbers.items().unwrap(), [1.0, 2.0]);
     }
 
     #[test]

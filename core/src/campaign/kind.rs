@@ -6,25 +6,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::calibration_goal::{self, CalibrationGoal};
-use super::{
-    Campaign, Definition, Draft, Forecast, LevelSetGoal, Measurement, Refusal, StopReason,
-};
-use crate::calibration::{self, Outputs};
+use super::level_set_goal;
+use super::{Campaign, Definition, Expectation, Finding, LevelSetGoal, Refusal, StopReason};
+use crate::calibration;
 use crate::domain::{Domain, Point, Request};
 use crate::level_set::{self, Advice, Check};
 use crate::model::PriorData;
-
-/// What a campaign is for.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    /// Finding where a measurement crosses a threshold.
-    #[default]
-    LevelSet,
-    /// Finding a simulator's parameters from experiments.
-    Calibration,
-}
 
 /// The settings that belong to one kind.
 #[derive(Clone, Debug, Serialize)]
@@ -54,6 +41,17 @@ pub enum Fit {
     Calibration(Box<calibration::Fit>),
 }
 
+/// Why a campaign has no fit.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum FitError {
+    /// Of a level set campaign.
+    #[error(transparent)]
+    LevelSet(#[from] level_set::FitError),
+    /// Of a calibration campaign.
+    #[error(transparent)]
+    Calibration(#[from] calibration::FitError),
+}
+
 /// The figures that sum up a fit.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
@@ -66,13 +64,6 @@ pub enum Figures {
 }
 
 impl Goal {
-    pub(super) fn new(draft: &Draft) -> Result<Self, Refusal> {
-        match draft.kind.unwrap_or_default() {
-            Kind::LevelSet => LevelSetGoal::new(draft).map(Self::LevelSet),
-            Kind::Calibration => CalibrationGoal::new(draft).map(Self::Calibration),
-        }
-    }
-
     pub(super) fn problem(
         &self,
         domain: Arc<Domain>,
@@ -91,24 +82,11 @@ impl Goal {
 }
 
 impl Definition {
-    /// The value that a run's outputs stand for: their discrepancy.
-    pub(super) fn value_of(&self, outputs: &Outputs) -> Result<f64, Refusal> {
+    /// The one number that stands for a finding, unless this kind of campaign cannot take it.
+    pub(super) fn value_of(&self, finding: &Finding) -> Result<f64, Refusal> {
         match self.problem() {
-            Problem::Calibration(problem) => Ok(problem.discrepancy(outputs)?),
-            Problem::LevelSet(_) => Err(Refusal::invalid(
-                "/outputs",
-                "only a calibration takes outputs: send a value",
-            )),
-        }
-    }
-
-    pub(super) fn check_reading(&self, measurement: &Measurement) -> Result<(), Refusal> {
-        if let Some(outputs) = &measurement.outputs {
-            self.value_of(outputs)?;
-        }
-        match &self.settings().goal {
-            Goal::LevelSet(goal) => goal.check_value("/value", measurement.value),
-            Goal::Calibration(_) => calibration_goal::check_run(measurement),
+            Problem::LevelSet(problem) => level_set_goal::value_of(problem, finding),
+            Problem::Calibration(problem) => calibration_goal::value_of(problem, finding),
         }
     }
 
@@ -133,13 +111,23 @@ impl Definition {
     }
 }
 
+impl Campaign {
+    /// Roughly the memory that its fit will hold. A calibration's is always small.
+    pub fn fit_bytes(&self) -> usize {
+        match self.definition().problem() {
+            Problem::LevelSet(problem) => problem.footprint(self.observation_count()).bytes(),
+            Problem::Calibration(_) => 0,
+        }
+    }
+}
+
 impl Fit {
     /// `memo` is what [`Fit::memo`] gave for some earlier fit. Like `previous`, it only saves time.
     pub(super) fn compute(
         campaign: &Campaign,
         memo: Option<&str>,
         previous: Option<&Self>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, FitError> {
         match campaign.definition().problem() {
             Problem::LevelSet(problem) => {
                 let previous = previous.and_then(Self::level_set);
@@ -155,12 +143,11 @@ impl Fit {
                     memo,
                     previous,
                 );
-                fit.map(|fit| Self::LevelSet(fit.into()))
-                    .map_err(|error| error.to_string())
+                Ok(Self::LevelSet(fit?.into()))
             }
-            Problem::Calibration(problem) => calibration_goal::fit(problem, campaign)
-                .map(|fit| Self::Calibration(fit.into()))
-                .map_err(|error| error.to_string()),
+            Problem::Calibration(problem) => Ok(Self::Calibration(
+                calibration_goal::fit(problem, campaign)?.into(),
+            )),
         }
     }
 
@@ -195,7 +182,7 @@ impl Fit {
         }
     }
 
-    pub(super) fn suggest(&self, request: &Request) -> Vec<(Point, Forecast)> {
+    pub(super) fn suggest(&self, request: &Request) -> Vec<(Point, Expectation)> {
         let finite = |number: f64| number.is_finite().then_some(number);
         match self {
             Self::LevelSet(fit) => {
@@ -204,7 +191,7 @@ impl Fit {
                         [pick.mean, pick.sd, pick.probability].map(finite);
                     (
                         pick.point,
-                        Forecast {
+                        Expectation {
                             mean,
                             sd,
                             probability,
@@ -215,7 +202,9 @@ impl Fit {
             }
             Self::Calibration(fit) => {
                 let points = fit.suggest(request).into_iter();
-                points.map(|point| (point, Forecast::default())).collect()
+                points
+                    .map(|point| (point, Expectation::default()))
+                    .collect()
             }
         }
     }

@@ -1,9 +1,12 @@
 //! Text that came beside the candidates, such as a borehole's name, for work lists to repeat.
 
+use std::collections::HashMap;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::domain::{Coordinate, NamedPoint};
+use crate::domain::{Coordinate, Domain, NamedPoint};
+use crate::numeric::Fingerprint;
 use crate::table::ANSWER_COLUMNS;
 
 /// The columns of a file of candidates.
@@ -30,27 +33,54 @@ impl Labels {
         self.columns.keys().map(heading).collect()
     }
 
-    /// The text in each of those columns for a point; empty where the file did not list it.
-    pub fn of(&self, point: &NamedPoint) -> impl Iterator<Item = &str> {
-        let wanted: Vec<_> = self
-            .axes
-            .iter()
-            .map(|(name, column)| (point.get(name), column))
+    /// For each of `points`, the text in those columns; empty where the file did not list it.
+    pub fn of(&self, points: &[&NamedPoint], domain: &Domain) -> Vec<Vec<&str>> {
+        // Read as the axes read them, `Ethanol` is `ethanol` and 360° is 0°.
+        let site = |point: &NamedPoint| {
+            Some(Fingerprint::default().with_numbers(&domain.parse_point(point).ok()?))
+        };
+        let rows = (0..self.row_count()).rev();
+        let row_at: HashMap<_, _> = rows
+            .filter_map(|row| Some((site(&self.point(row))?, row)))
             .collect();
-        let rows = self.axes.values().map(Vec::len).min().unwrap_or(0);
-        let row = (0..rows).find(|&row| wanted.iter().all(|(at, column)| *at == column.get(row)));
-        let cells = self.columns.values().map(move |column| column.get(row?));
-        cells.map(|text| text.map_or("", String::as_str))
+        let texts = |point: &&NamedPoint| {
+            let row = site(point).and_then(|site| row_at.get(&site));
+            let cells = self.columns.values().map(|column| column.get(*row?));
+            cells.map(|text| text.map_or("", String::as_str)).collect()
+        };
+        points.iter().map(texts).collect()
     }
 
     pub(super) fn points(&self) -> Vec<NamedPoint> {
-        let rows = self.axes.values().map(Vec::len).min().unwrap_or(0);
-        let point = |row: usize| {
-            self.axes
-                .iter()
-                .map(|(name, column)| (name.clone(), column[row].clone()))
-                .collect()
-        };
-        (0..rows).map(point).collect()
+        (0..self.row_count()).map(|row| self.point(row)).collect()
+    }
+
+    fn row_count(&self) -> usize {
+        self.axes.values().map(Vec::len).min().unwrap_or(0)
+    }
+
+    fn point(&self, row: usize) -> NamedPoint {
+        self.axes
+            .iter()
+            .map(|(name, column)| (name.clone(), column[row].clone()))
+            .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{from_value, json};
+
+    use super::*;
+
+    #[test]
+    fn a_row_is_found_however_the_file_spelt_its_point() {
+        let axes = json!([{"name": "solvent", "values": ["water", "ethanol"]},
+                          {"name": "angle", "values": [0, 180], "period": 360}]);
+        let domain = Domain::new(&from_value(json!({ "axes": axes })).unwrap()).unwrap();
+        let file = json!({"axes": {"solvent": ["water", "Ethanol"], "angle": [180, 360]}, "columns": {"vial": ["a", "b"]}});
+        let labels: Labels = from_value(file).unwrap();
+        let [listed, other] = [[1.0, 0.0], [0.0, 0.0]].map(|point| domain.name_point(&point));
+        assert_eq!(labels.of(&[&listed, &other], &domain), [["b"], [""]]);
     }
 }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::draft::draft_of_kind;
+use super::finding::check_sd;
 use super::json::pointer_to;
-use super::{Draft, Refusal, limits};
-use crate::calibration::Inference;
+use super::{Finding, Goal, Refusal, limits};
 use crate::domain::{Axis, Domain};
 use crate::gp::Shape;
 use crate::level_set::{self, Acquisition, Target};
@@ -50,18 +51,6 @@ pub struct ModelSpec {
     kernel: Shape,
     /// Hyperparameters to use as they are, with nothing fitted.
     fixed: Option<FixedSpec>,
-    /// Only for a calibration, and its only setting here.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) inference: Option<Inference>,
-}
-
-impl ModelSpec {
-    /// Whether it differs from the default in what only a level set uses.
-    pub(super) fn shapes_a_level_set(&self) -> bool {
-        self.transfer != Transfer::default()
-            || self.kernel != Shape::default()
-            || self.fixed.is_some()
-    }
 }
 
 /// Hyperparameters in the user's units.
@@ -82,7 +71,7 @@ pub struct LevelSetGoal {
     side: Side,
     /// The instrument's standard deviation; null if it is learned.
     noise_sd: Option<f64>,
-    value_scale: ValueScale,
+    pub(super) value_scale: ValueScale,
     model: ModelSpec,
     acquisition: Acquisition,
     /// A cell is decided when its mean is this many standard deviations from the threshold.
@@ -91,34 +80,52 @@ pub struct LevelSetGoal {
     target_f1: Option<f64>,
 }
 
-impl LevelSetGoal {
-    pub(super) fn new(draft: &Draft) -> Result<Self, Refusal> {
-        let inference = draft.model.as_ref().and_then(|model| model.inference);
-        let rule = r#"this is for calibrations: add "kind": "calibration", or leave it out"#;
-        require(draft.experiments.is_none(), "/experiments", rule)?;
-        require(draft.model_sd.is_none(), "/model_sd", rule)?;
-        require(inference.is_none(), "/model/inference", rule)?;
+draft_of_kind! {
+    /// A level set campaign's description. It needs `threshold`, `side`, and a `domain` or a prior.
+    LevelSetDraft {
+        /// A number, or `[low, high]` for a window.
+        threshold: Option<Threshold>,
+        /// Which side of the threshold is the target.
+        side: Option<Side>,
+        /// The instrument's standard deviation. Learned when left out.
+        noise_sd: Option<f64>,
+        /// Whether to model the readings or their logarithms.
+        value_scale: Option<ValueScale>,
+        /// How the surface is modelled.
+        model: Option<ModelSpec>,
+        /// How the next point is chosen.
+        acquisition: Option<Acquisition>,
+        /// A cell is decided when its mean is this many standard deviations from the threshold.
+        #[cfg_attr(feature = "schema", schema(default = 1.96))]
+        beta: Option<f64>,
+        /// Advise stopping once the map's F1 score is surely this high.
+        target_f1: Option<f64>,
+    }
+}
+
+impl LevelSetDraft {
+    fn goal(&mut self) -> Result<Goal, Refusal> {
         let missing = |field, what| {
             Refusal::invalid(&pointer_to(field), format!("{field} is required: {what}"))
         };
-        let goal = Self {
-            threshold: draft
+        let goal = LevelSetGoal {
+            threshold: self
                 .threshold
                 .ok_or_else(|| missing("threshold", "a number, or [low, high]"))?,
-            side: draft
+            side: self
                 .side
                 .ok_or_else(|| missing("side", "above, below, between or outside"))?,
-            noise_sd: draft.noise_sd,
-            value_scale: draft.value_scale.unwrap_or_default(),
-            model: draft.model.clone().unwrap_or_default(),
-            acquisition: draft.acquisition.unwrap_or_default(),
-            beta: draft.beta.unwrap_or(DEFAULT_BETA),
-            target_f1: draft.target_f1,
+            noise_sd: self.noise_sd,
+            value_scale: self.value_scale.unwrap_or_default(),
+            model: self.model.take().unwrap_or_default(),
+            acquisition: self.acquisition.unwrap_or_default(),
+            beta: self.beta.unwrap_or(DEFAULT_BETA),
+            target_f1: self.target_f1,
         };
         goal.target()?
             .edges()
             .into_iter()
-            .try_for_each(|edge| goal.check_value("/threshold", edge))?;
+            .try_for_each(|edge| check_value("/threshold", edge, goal.value_scale))?;
         let is_sound = |sd| (0.0..=limits::VALUE).contains(&sd);
         require(
             goal.noise_sd.is_none_or(is_sound),
@@ -134,9 +141,11 @@ impl LevelSetGoal {
             "/target_f1",
             "target_f1 must be above 0 and at most 1",
         )?;
-        Ok(goal)
+        Ok(Goal::LevelSet(goal))
     }
+}
 
+impl LevelSetGoal {
     fn target(&self) -> Result<Target, Refusal> {
         let rule = match (self.side, self.threshold) {
             (Side::Above, Threshold::Edge(edge)) => return Ok(Target::Above(edge)),
@@ -152,20 +161,6 @@ impl LevelSetGoal {
             }
         };
         Err(Refusal::invalid("/threshold", rule))
-    }
-
-    pub(super) fn check_value(&self, pointer: &str, value: f64) -> Result<(), Refusal> {
-        let rule = if !(-limits::VALUE..=limits::VALUE).contains(&value) {
-            format!(
-                "{value:e} is not a finite number within ±{:e}",
-                limits::VALUE
-            )
-        } else if self.value_scale == ValueScale::Log && value <= 0.0 {
-            format!("values must be positive when value_scale is log, and one is {value}")
-        } else {
-            return Ok(());
-        };
-        Err(Refusal::invalid(pointer, rule))
     }
 
     pub(super) fn problem(
@@ -190,7 +185,7 @@ impl LevelSetGoal {
             prior
                 .values
                 .iter()
-                .try_for_each(|&value| self.check_value(&pointer, value))?;
+                .try_for_each(|&value| check_value(&pointer, value, self.value_scale))?;
         }
         let fixed = self
             .model
@@ -244,6 +239,34 @@ impl FixedSpec {
             signal_sd: self.signal_sd,
         })
     }
+}
+
+/// The value of a reading.
+pub(super) fn value_of(problem: &level_set::Problem, finding: &Finding) -> Result<f64, Refusal> {
+    match *finding {
+        Finding::Value { value, sd } => {
+            check_value("/value", value, problem.model.value_scale)?;
+            check_sd(sd).map(|()| value)
+        }
+        Finding::Outputs(_) => Err(Refusal::invalid(
+            "/outputs",
+            "only a calibration takes outputs: send a value",
+        )),
+    }
+}
+
+fn check_value(pointer: &str, value: f64, scale: ValueScale) -> Result<(), Refusal> {
+    let rule = if !(-limits::VALUE..=limits::VALUE).contains(&value) {
+        format!(
+            "{value:e} is not a finite number within ±{:e}",
+            limits::VALUE
+        )
+    } else if scale == ValueScale::Log && value <= 0.0 {
+        format!("values must be positive when value_scale is log, and one is {value}")
+    } else {
+        return Ok(());
+    };
+    Err(Refusal::invalid(pointer, rule))
 }
 
 fn require(holds: bool, pointer: &str, rule: &str) -> Result<(), Refusal> {

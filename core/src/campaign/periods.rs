@@ -1,10 +1,10 @@
 //! A new campaign's `period` field, and the question asked when a prior seems to need it.
 
 use indexmap::IndexMap;
-use serde_json::json;
 
 use super::{PriorTable, Refusal};
 use crate::domain::{Angle, AxisSpec, Coordinate};
+use crate::table::{Choice, TableError};
 
 const POINTER: &str = "/period";
 const NONE: &str = "none";
@@ -83,26 +83,12 @@ pub(super) fn of_prior(prior: &PriorTable) -> Result<Periods, Refusal> {
             .iter()
             .map(|(name, angle)| format!("{name}:{}", angle.period));
         let description = format!("the whole circle of {}, whose two ends meet", names(chosen));
-        (entries.collect::<Vec<_>>().join(","), description)
+        Choice::new("period", entries.collect::<Vec<_>>().join(","), description)
     });
-    let plain = (
-        NONE.to_owned(),
-        "only the range that the prior covers".to_owned(),
-    );
-    let (listed, choices): (Vec<_>, Vec<_>) = (wrapping.chain([plain]))
-        .map(|(value, description)| {
-            (
-                format!("period={value} ({description})"),
-                json!({"parameter": "period", "value": value, "description": description}),
-            )
-        })
-        .unzip();
-    let detail = format!(
-        "the prior seems to go round a circle along {}. Choose from: {}",
-        names(&angles),
-        listed.join("; ")
-    );
-    let mut refusal = Refusal::invalid(POINTER, detail);
-    refusal.context.choices = Some(choices.into());
-    Err(refusal)
+    let plain = Choice::new("period", NONE, "only the range that the prior covers");
+    let question = TableError::invalid(format!(
+        "the prior seems to go round a circle along {}",
+        names(&angles)
+    ));
+    Err(Refusal::from(question.offering(wrapping.chain([plain]))).within(POINTER))
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::observation::check_sd;
+use super::finding::check_sd;
 use super::prior_axis::PriorAxis;
 use super::settings::check_name;
 use super::upload::known_axes;

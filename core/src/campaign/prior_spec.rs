@@ -6,10 +6,10 @@ use serde::de::{self, DeserializeSeed, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use uuid::Uuid;
 
-use super::json::{Capped, for_each_item, past_limit};
+use super::json::{Capped, for_each_item};
 use super::prior::size_limit;
 use super::prior_axis::{AxisBuilder, PriorAxis};
-use super::{PriorTable, Refusal, limits};
+use super::{Fault, PriorTable, Refusal, limits};
 use crate::domain::{Coordinate, MAX_AXES, NamedPoint};
 use crate::model::Layout;
 
@@ -24,7 +24,7 @@ pub struct PriorSpec {
     #[cfg_attr(feature = "schema", schema(value_type = Option<Vec<SourcePoint>>))]
     points: Option<SourcePoints>,
     /// A map of a similar sample.
-    grid: Option<Grid>,
+    grid: Option<GridSpec>,
     /// Another campaign, whose fitted surface is frozen as it is now.
     campaign: Option<Uuid>,
 }
@@ -42,7 +42,7 @@ impl PriorSpec {
     /// Its name and its source.
     pub fn into_source(self) -> Result<(Option<String>, PriorSource), Refusal> {
         let source = match (self.points, self.grid, self.campaign) {
-            (Some(points), None, None) => PriorSource::Table(points.0),
+            (Some(points), None, None) => PriorSource::Table(points.0?),
             (None, Some(grid), None) => PriorSource::Table(grid.into_table()?),
             (None, None, Some(id)) => PriorSource::Campaign(id),
             _ => {
@@ -77,12 +77,12 @@ struct SourcePoint {
 }
 
 #[derive(Debug)]
-struct SourcePoints(PriorTable);
+struct SourcePoints(Result<PriorTable, Refusal>);
 
 impl<'de> Deserialize<'de> for SourcePoints {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (mut axes, mut values, mut sds) = (Vec::new(), Vec::new(), Vec::new());
-        for_each_item(
+        let within_limit = for_each_item(
             deserializer,
             limits::PRIOR_CELLS,
             |mut source: SourcePoint| {
@@ -113,12 +113,12 @@ impl<'de> Deserialize<'de> for SourcePoints {
             sds = Vec::new();
         }
         let axes = axes.into_iter().map(AxisBuilder::finish).collect();
-        Ok(Self(PriorTable {
+        Ok(Self(within_limit.map(|()| PriorTable {
             layout: Layout::Scattered,
             axes,
             values,
             sds,
-        }))
+        })))
     }
 }
 
@@ -126,7 +126,7 @@ impl<'de> Deserialize<'de> for SourcePoints {
 #[derive(Debug, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
-struct Grid {
+struct GridSpec {
     #[cfg_attr(feature = "schema", schema(value_type = Vec<GridAxis>))]
     axes: Capped<GridAxis, MAX_AXES>,
     /// Nested arrays, first axis outermost, with null where a value is missing.
@@ -143,9 +143,18 @@ struct GridAxis {
     values: Capped<Coordinate, { limits::PRIOR_CELLS }>,
 }
 
-impl Grid {
+impl GridSpec {
     fn into_table(self) -> Result<PriorTable, Refusal> {
-        let shape: Vec<_> = self.axes.0.iter().map(|axis| axis.values.0.len()).collect();
+        if self.values.cells.len() > limits::PRIOR_CELLS {
+            return Err(Refusal::new(Fault::TooLarge, size_limit()));
+        }
+        let given = self
+            .axes
+            .items()?
+            .into_iter()
+            .map(|axis| Ok((axis.name, axis.values.items()?)));
+        let given = given.collect::<Result<Vec<_>, Refusal>>()?;
+        let shape: Vec<_> = given.iter().map(|(_, values)| values.len()).collect();
         let found: Vec<_> = self.values.shape.iter().flatten().copied().collect();
         if found != shape {
             let detail =
@@ -155,8 +164,8 @@ impl Grid {
         let cells = &self.values.cells;
         let filled = || (0..cells.len()).filter(|&cell| cells[cell].is_some());
         let mut axes = Vec::new();
-        for (index, GridAxis { name, values }) in self.axes.0.into_iter().enumerate() {
-            let levels = PriorAxis::of(&name, values.0.into_iter()).levels;
+        for (index, (name, values)) in given.into_iter().enumerate() {
+            let levels = PriorAxis::of(&name, values.into_iter()).levels;
             if levels.len() != shape[index] {
                 let pointer = format!("/grid/axes/{index}/values");
                 return Err(Refusal::invalid(
@@ -218,10 +227,10 @@ impl Level<'_> {
         if self.depth != self.nested.shape.len() {
             return Err(E::custom(RAGGED));
         }
-        if self.nested.cells.len() == limits::PRIOR_CELLS {
-            return Err(past_limit(size_limit()));
+        // One more than the limit shows that it was passed.
+        if self.nested.cells.len() <= limits::PRIOR_CELLS {
+            self.nested.cells.push(value);
         }
-        self.nested.cells.push(value);
         Ok(())
     }
 }

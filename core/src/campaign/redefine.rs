@@ -12,7 +12,7 @@ impl Campaign {
     pub fn redefine(&mut self, definition: Arc<Definition>) -> Result<(), Refusal> {
         self.check_observations_fit(&definition)?;
         self.replace_definition(definition);
-        self.rescore_outputs();
+        self.rescore();
         let is_stranded = |entry: &&Entry<Suggestion>| {
             entry.record.state == SuggestionState::Open
                 && !entry
@@ -30,6 +30,24 @@ impl Campaign {
         Ok(())
     }
 
+    /// Brings each value up to date: the discrepancy of outputs follows from the experiments.
+    fn rescore(&mut self) {
+        let rescored = self.observations().filter_map(|entry| {
+            let old = &entry.record.measurement;
+            let value = self
+                .definition()
+                .value_of(&old.finding)
+                .ok()
+                .filter(|&value| value != old.value)?;
+            let mut observation = entry.record.clone();
+            observation.measurement.value = value;
+            Some(observation)
+        });
+        for observation in rescored.collect::<Vec<_>>() {
+            self.put_observation(observation);
+        }
+    }
+
     fn check_observations_fit(&self, definition: &Definition) -> Result<(), Refusal> {
         // Renaming, adding or dropping an axis would leave every reading without a place.
         if self.observations().next().is_some() && axes(self.domain()) != axes(definition.domain())
@@ -45,12 +63,15 @@ impl Campaign {
             .map(|entry| &entry.record)
             .filter(|old| old.is_live());
         live.try_for_each(|old| {
-            old.measurement.check(definition).map_err(|refusal| {
-                Refusal::invalid(
-                    "",
-                    format!("observation {} would be invalid: {refusal}", old.id),
-                )
-            })
+            definition
+                .value_of(&old.measurement.finding)
+                .map(drop)
+                .map_err(|refusal| {
+                    Refusal::invalid(
+                        "",
+                        format!("observation {} would be invalid: {refusal}", old.id),
+                    )
+                })
         })
     }
 }

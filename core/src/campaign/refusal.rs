@@ -6,7 +6,7 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use crate::domain::DomainError;
-use crate::table::TableError;
+use crate::table::{Choice, TableError};
 
 /// Input that cannot be accepted. Nothing of a refused request is stored.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -52,8 +52,9 @@ pub struct Context {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub column: Option<serde_json::Value>,
     /// The ways in which an ambiguous file could be read.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub choices: Option<serde_json::Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "schema", schema(required = false))]
+    pub choices: Vec<Choice>,
     /// The entries that contradict stored readings.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "schema", schema(required = false))]
@@ -143,8 +144,7 @@ impl From<TableError> for Refusal {
         let mut refusal = Self::new(fault, &error);
         refusal.context.row = error.row();
         refusal.context.column = error.column().map(|column| serde_json::json!(column));
-        let choices = error.choices();
-        refusal.context.choices = (!choices.is_empty()).then(|| serde_json::json!(choices));
+        refusal.context.choices = error.choices().to_vec();
         refusal
     }
 }

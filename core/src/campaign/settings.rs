@@ -1,6 +1,7 @@
 //! What the user chose, checked and with defaults filled in.
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::{Draft, Goal, Refusal, limits};
 
@@ -10,7 +11,7 @@ const DEFAULT_LEASE_SECONDS: u32 = 7 * 24 * 3600;
 /// A campaign's settings. They are stored in the form of a [`Draft`], and checked when read back.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(try_from = "Draft")]
+#[serde(try_from = "Box<RawValue>")]
 #[non_exhaustive]
 pub struct Settings {
     /// A name for people.
@@ -23,41 +24,38 @@ pub struct Settings {
     /// The most readings and open suggestions that there may be.
     pub budget: Option<usize>,
     /// How long a suggestion stays open.
-    lease_seconds: Option<u32>,
+    pub(super) lease_seconds: Option<u32>,
     /// Makes the suggestions repeatable.
     pub seed: u64,
 }
 
-impl TryFrom<Draft> for Settings {
+impl TryFrom<Box<RawValue>> for Settings {
     type Error = Refusal;
 
-    fn try_from(draft: Draft) -> Result<Self, Refusal> {
-        check_name("/name", draft.name.as_deref())?;
-        if draft.budget == Some(0) {
+    fn try_from(stored: Box<RawValue>) -> Result<Self, Refusal> {
+        Ok(Draft::from_json(stored.get().as_bytes())?.settings)
+    }
+}
+
+impl Settings {
+    pub(super) fn checked(self) -> Result<Self, Refusal> {
+        check_name("/name", self.name.as_deref())?;
+        if self.budget == Some(0) {
             return Err(Refusal::invalid(
                 "/budget",
                 "budget must be 1 or more, or null for none",
             ));
         }
-        if draft
+        if self
             .lease_seconds
             .is_some_and(|lease| !(1..=limits::LEASE_SECONDS).contains(&lease))
         {
             let detail = format!("lease_seconds must be from 1 to {}", limits::LEASE_SECONDS);
             return Err(Refusal::invalid("/lease_seconds", detail));
         }
-        Ok(Self {
-            goal: Goal::new(&draft)?,
-            name: draft.name,
-            repeats: draft.repeats.unwrap_or(false),
-            budget: draft.budget,
-            lease_seconds: draft.lease_seconds,
-            seed: draft.seed.unwrap_or_default(),
-        })
+        Ok(self)
     }
-}
 
-impl Settings {
     /// The seconds for which a suggestion stays open; none if it never expires.
     pub fn lease(&self, is_work_list: bool) -> Option<u32> {
         self.lease_seconds

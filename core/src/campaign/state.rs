@@ -35,7 +35,7 @@ pub struct Records {
 }
 
 /// A record with its place in today's domain.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Entry<Record> {
     /// What is stored.
     pub record: Record,
@@ -104,7 +104,14 @@ impl Campaign {
     }
 
     fn with(mut self, records: Records) -> Self {
-        self.put_all(records);
+        records
+            .observations
+            .into_iter()
+            .for_each(|record| self.put_observation(record));
+        records
+            .suggestions
+            .into_iter()
+            .for_each(|record| self.put_suggestion(record));
         self
     }
 
@@ -177,11 +184,11 @@ impl Campaign {
     /// The [`readings`](Self::readings) in the model's form.
     pub fn model_readings(&self) -> Vec<Reading> {
         let readings = self.readings().map(|(observation, point)| {
-            let Measurement { value, sd, .. } = observation.measurement;
+            let Measurement { value, finding, .. } = &observation.measurement;
             Reading {
                 point: point.clone(),
-                value,
-                sd,
+                value: *value,
+                sd: finding.sd(),
             }
         });
         readings.collect()
@@ -275,7 +282,12 @@ impl Campaign {
     pub(super) fn replace_definition(&mut self, definition: Arc<Definition>) {
         self.definition = definition;
         self.version.settings_revision = self.revise();
-        self.put_all(self.records());
+        // No record changes, so none has to be stored again.
+        let domain = self.definition.domain();
+        relocate(&mut self.observations, |old| {
+            domain.locate(&old.measurement.point)
+        });
+        relocate(&mut self.suggestions, |old| domain.locate(&old.point));
     }
 
     /// Marks the step in progress as one that writes.
@@ -323,19 +335,20 @@ impl Campaign {
         })
     }
 
-    fn put_all(&mut self, records: Records) {
-        records
-            .observations
-            .into_iter()
-            .for_each(|record| self.put_observation(record));
-        records
-            .suggestions
-            .into_iter()
-            .for_each(|record| self.put_suggestion(record));
-    }
-
     pub(super) fn locate(&self, named: &NamedPoint) -> Option<Point> {
         self.domain().locate(named)
+    }
+}
+
+fn relocate<Record: Clone>(
+    entries: &mut Entries<Record>,
+    locate: impl Fn(&Record) -> Option<Point>,
+) {
+    for entry in entries.values_mut() {
+        let point = locate(&entry.record);
+        if point != entry.point {
+            Arc::make_mut(entry).point = point;
+        }
     }
 }
 

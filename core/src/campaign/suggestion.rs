@@ -15,7 +15,7 @@ pub struct Suggestion {
     /// Where to measure.
     pub point: NamedPoint,
     /// What the fit expected there.
-    pub forecast: Forecast,
+    pub forecast: Expectation,
     /// Who asked.
     pub client: Option<String>,
     /// When it was first handed out.
@@ -33,7 +33,7 @@ pub struct Suggestion {
 /// What a fit expected at a point when it was suggested. A calibration leaves it all null.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-pub struct Forecast {
+pub struct Expectation {
     /// The expected reading.
     pub mean: Option<f64>,
     /// The standard deviation of the surface.

@@ -5,18 +5,18 @@ use std::collections::{HashMap, HashSet};
 use jiff::Timestamp;
 use uuid::Uuid;
 
-use super::report::{HOW_TO_FAIL, Origin};
 use super::rounding::{self, Digits};
+use super::statement::{Origin, Statement};
 use super::told::contradiction;
 use super::{
     Campaign, Conflict, Duplicates, Edit, Failure, Intent, Measurement, Observation, Receipt,
-    Refusal, Report, Reports, RowCounts, Suggestion, SuggestionState, Told,
+    Refusal, RowCounts, Statements, Suggestion, SuggestionState, Told,
 };
 use crate::domain::NamedPoint;
 use crate::numeric::Fingerprint;
 
 /// What became of one entry.
-enum Outcome {
+enum Effect {
     Stored(Option<Uuid>),
     Corrected(Option<Uuid>),
     Repeated { id: Option<Uuid>, revision: i64 },
@@ -43,17 +43,17 @@ struct Earlier {
 
 impl Earlier {
     /// Only a file, or an answer to a settled suggestion, can repeat anything.
-    fn of(campaign: &Campaign, reports: &Reports) -> Self {
+    fn of(campaign: &Campaign, statements: &Statements) -> Self {
         let is_settled = |id| {
             campaign
                 .suggestion(id)
                 .is_some_and(|held| held.record.state != SuggestionState::Open)
         };
-        let may_repeat = |(origin, report): &(Origin, Report)| {
-            origin.row().is_some() || report.suggestion.is_some_and(is_settled)
+        let may_repeat = |(origin, statement): &(Origin, Statement)| {
+            origin.row().is_some() || statement.suggestion().is_some_and(is_settled)
         };
         let mut earlier = Self::default();
-        if !reports.entries.iter().any(may_repeat) {
+        if !statements.entries.iter().any(may_repeat) {
             return earlier;
         }
         for old in campaign.observations().map(|entry| &entry.record) {
@@ -77,15 +77,15 @@ fn key(measurement: &Measurement) -> Fingerprint {
 }
 
 impl Campaign {
-    /// Stores every report, or refuses them all.
+    /// Stores every statement, or refuses them all.
     pub fn tell(
         &mut self,
-        reports: Reports,
+        statements: Statements,
         intent: Intent,
         now: Timestamp,
     ) -> Result<Told, Refusal> {
         let mut telling = Telling {
-            earlier: Earlier::of(self, &reports),
+            earlier: Earlier::of(self, &statements),
             campaign: self,
             intent,
             now,
@@ -93,18 +93,18 @@ impl Campaign {
         };
         let mut counts = RowCounts::default();
         let (mut observations, mut conflicts, mut repeated_in) = (Vec::new(), Vec::new(), 0);
-        for (origin, report) in reports.entries {
-            let outcome = telling
-                .take(report, origin)
+        for (origin, statement) in statements.entries {
+            let effect = telling
+                .take(statement, origin)
                 .map_err(|refusal| origin.blame(refusal))?;
-            let (id, count) = match outcome {
-                Outcome::Stored(id) => (id, &mut counts.stored),
-                Outcome::Corrected(id) => (id, &mut counts.corrected),
-                Outcome::Repeated { id, revision } => {
+            let (id, count) = match effect {
+                Effect::Stored(id) => (id, &mut counts.stored),
+                Effect::Corrected(id) => (id, &mut counts.corrected),
+                Effect::Repeated { id, revision } => {
                     repeated_in = repeated_in.max(revision);
                     (id, &mut counts.already_stored)
                 }
-                Outcome::Conflicting(conflict) => {
+                Effect::Conflicting(conflict) => {
                     conflicts.push(conflict);
                     continue;
                 }
@@ -117,7 +117,7 @@ impl Campaign {
         }
         self.check_size()?;
         self.close_measured_suggestions(now);
-        let rows = reports
+        let rows = statements
             .blank_rows
             .map(|skipped| RowCounts { skipped, ..counts });
         let is_replay = !self.has_changed() && rows.is_none();
@@ -135,58 +135,27 @@ impl Campaign {
 }
 
 impl Telling<'_> {
-    fn take(&mut self, report: Report, origin: Origin) -> Result<Outcome, Refusal> {
-        let suggestion = report
-            .suggestion
-            .map(|id| self.suggestion(id))
-            .transpose()?;
-        let told = self
-            .campaign
-            .told_value(report.value, report.outputs.as_deref())?;
-        let value = match (told, report.failed, &suggestion) {
-            (Some(value), None, _) if value.is_finite() => value,
-            (None, Some(failure), Some(suggestion)) => {
-                return self.fail(suggestion, failure, origin);
+    fn take(&mut self, statement: Statement, origin: Origin) -> Result<Effect, Refusal> {
+        match statement {
+            Statement::Failed {
+                suggestion,
+                failure,
+            } => self.fail(&self.suggestion(suggestion)?, failure, origin),
+            Statement::Found {
+                suggestion,
+                point,
+                finding,
+                notes,
+            } => {
+                let suggestion = suggestion.map(|id| self.suggestion(id)).transpose()?;
+                let point = self.site(point, suggestion.as_ref(), origin)?;
+                let new = Measurement::new(point, finding, notes, self.campaign.definition())?;
+                Ok(match suggestion {
+                    Some(suggestion) => self.answer(&suggestion, new, origin),
+                    None => self.unprompted(new, origin),
+                })
             }
-            (None, Some(_), None) => {
-                return Err(Refusal::invalid(
-                    "/suggestion",
-                    "name the suggestion that failed",
-                ));
-            }
-            (Some(_), Some(_), _) => {
-                return Err(Refusal::invalid(
-                    "/failed",
-                    "send either value or failed, not both",
-                ));
-            }
-            (_, None, _) => {
-                let detail = format!("value must be a finite number; {HOW_TO_FAIL}");
-                return Err(Refusal::invalid("/value", detail));
-            }
-        };
-        let Report {
-            point,
-            outputs,
-            sd,
-            measured_at,
-            metadata,
-            ..
-        } = report;
-        let point = self.site(point, suggestion.as_ref(), origin)?;
-        let measurement = Measurement {
-            point,
-            value,
-            outputs,
-            sd,
-            measured_at,
-            metadata,
-        };
-        measurement.check_new(self.campaign.definition())?;
-        Ok(match suggestion {
-            Some(suggestion) => self.answer(&suggestion, measurement, origin),
-            None => self.unprompted(measurement, origin),
-        })
+        }
     }
 
     fn suggestion(&self, id: Uuid) -> Result<Suggestion, Refusal> {
@@ -230,9 +199,9 @@ impl Telling<'_> {
         }
     }
 
-    fn answer(&mut self, suggestion: &Suggestion, new: Measurement, origin: Origin) -> Outcome {
+    fn answer(&mut self, suggestion: &Suggestion, new: Measurement, origin: Origin) -> Effect {
         if let Some(old) = self.earlier_answer(suggestion, &new, origin) {
-            return Outcome::Repeated {
+            return Effect::Repeated {
                 id: Some(old.id),
                 revision: old.told_in,
             };
@@ -245,31 +214,26 @@ impl Telling<'_> {
             }
             if is_taken && old.is_live() {
                 let id = old.id;
-                let measured_at = new
-                    .measured_at
-                    .or_else(|| old.measurement.measured_at.clone());
-                let metadata = new.metadata.or_else(|| old.measurement.metadata.clone());
                 let new = Measurement {
-                    measured_at,
-                    metadata,
+                    notes: new.notes.or(&old.measurement.notes),
                     ..new
                 };
                 self.campaign.supersede(old, new, Edit::Tell, self.now);
-                return Outcome::Corrected(Some(id));
+                return Effect::Corrected(Some(id));
             }
         }
         // The row of a work list may have been told by its point, which closed its suggestion.
         if suggestion.state == SuggestionState::Closed
-            && let Some(outcome) = self.duplicate(&new, origin, |old| {
+            && let Some(effect) = self.duplicate(&new, origin, |old| {
                 old.suggestion.is_none() && suggestion.observation == Some(old.id)
             })
         {
-            return outcome;
+            return effect;
         }
         let id = self.store(new, Some(suggestion.id));
         self.campaign
             .settle(suggestion, SuggestionState::Answered, Some(id));
-        Outcome::Stored(Some(id))
+        Effect::Stored(Some(id))
     }
 
     fn fail(
@@ -277,46 +241,46 @@ impl Telling<'_> {
         suggestion: &Suggestion,
         failure: Failure,
         origin: Origin,
-    ) -> Result<Outcome, Refusal> {
+    ) -> Result<Effect, Refusal> {
         let state = match failure {
             Failure::Retry => SuggestionState::Retry,
             Failure::Unreachable => SuggestionState::Unreachable,
             Failure::Undo => return Ok(self.undo_failure(suggestion)),
         };
         if suggestion.state == state {
-            return Ok(Outcome::Repeated {
+            return Ok(Effect::Repeated {
                 id: None,
                 revision: suggestion.changed_in,
             });
         }
-        let outcome = match self.answer_to(suggestion).filter(Observation::is_live) {
+        let effect = match self.answer_to(suggestion).filter(Observation::is_live) {
             Some(old) if self.intent.changed.is_none() => {
                 return Ok(conflict(&old, Some(suggestion), None, origin));
             }
             Some(old) => {
                 self.campaign.retract(old.id, self.now)?;
-                Outcome::Corrected(None)
+                Effect::Corrected(None)
             }
-            None => Outcome::Stored(None),
+            None => Effect::Stored(None),
         };
         self.campaign.settle(suggestion, state, None);
-        Ok(outcome)
+        Ok(effect)
     }
 
-    fn undo_failure(&mut self, suggestion: &Suggestion) -> Outcome {
+    fn undo_failure(&mut self, suggestion: &Suggestion) -> Effect {
         if !suggestion.has_failed() {
-            return Outcome::Repeated {
+            return Effect::Repeated {
                 id: None,
                 revision: suggestion.changed_in,
             };
         }
         self.campaign.reopen(suggestion, self.now);
-        Outcome::Corrected(None)
+        Effect::Corrected(None)
     }
 
-    fn unprompted(&mut self, new: Measurement, origin: Origin) -> Outcome {
+    fn unprompted(&mut self, new: Measurement, origin: Origin) -> Effect {
         self.duplicate(&new, origin, |_| true)
-            .unwrap_or_else(|| Outcome::Stored(Some(self.store(new, None))))
+            .unwrap_or_else(|| Effect::Stored(Some(self.store(new, None))))
     }
 
     /// What becomes of a file's row that equals a stored reading. Only its sender knows whether it
@@ -326,10 +290,11 @@ impl Telling<'_> {
         new: &Measurement,
         origin: Origin,
         may_be: impl Fn(&Observation) -> bool,
-    ) -> Option<Outcome> {
+    ) -> Option<Effect> {
         if origin.row().is_none() || self.intent.duplicates == Some(Duplicates::Keep) {
             return None;
         }
+        // The noise is left out: a file may be sent again with a column of it added.
         let is_twin = |form: &Measurement| {
             form.value == new.value && rounding::agree(&form.point, &new.point, Digits::General)
         };
@@ -340,7 +305,7 @@ impl Telling<'_> {
             .find(|old| may_be(old) && old.known_forms().any(is_twin))?;
         self.matched.insert(old.id);
         Some(match self.intent.duplicates {
-            Some(_) => Outcome::Repeated {
+            Some(_) => Effect::Repeated {
                 id: Some(old.id),
                 revision: old.told_in,
             },
@@ -356,9 +321,7 @@ impl Telling<'_> {
         origin: Origin,
     ) -> Option<&Observation> {
         let digits = origin.row().map_or(Digits::All, |_| Digits::Scientific);
-        let is_same = |form: &Measurement| {
-            form.finds_the_same(new) && rounding::agree(&form.point, &new.point, digits)
-        };
+        let is_same = |form: &Measurement| form.repeats(new, digits);
         let answers = self
             .earlier
             .by_suggestion
@@ -400,8 +363,8 @@ fn conflict(
     suggestion: Option<&Suggestion>,
     new: Option<f64>,
     origin: Origin,
-) -> Outcome {
-    Outcome::Conflicting(Conflict {
+) -> Effect {
+    Effect::Conflicting(Conflict {
         row: origin.row(),
         suggestion: suggestion.map(|suggestion| suggestion.id),
         observation: old.id,

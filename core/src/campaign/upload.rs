@@ -155,7 +155,7 @@ impl Uploads<'_> {
             (Err(refusal), Some(sites)) if known.is_empty() => {
                 let (_, named) = sites.sites(&[]).map_err(|_| refusal.clone())?;
                 let is_about_prior = |second: &Refusal| {
-                    second.context.choices.is_some()
+                    !second.context.choices.is_empty()
                         && second.context.parameter != refusal.context.parameter
                 };
                 self.read(named, scale).map_err(|second| {

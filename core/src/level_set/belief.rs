@@ -45,7 +45,7 @@ pub(super) struct Belief {
 
 /// What is believed of one point.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Estimate {
+pub(super) struct Marginal {
     pub mean: f64,
     pub sd: f64,
 }
@@ -53,7 +53,7 @@ pub(super) struct Estimate {
 impl Belief {
     /// A cell is decided by `beta` standard deviations.
     pub fn new(blend: Blend, target: Target, beta: f64) -> Self {
-        let (policy, count) = (*blend.basis().policy(), blend.observations().values().len());
+        let (policy, count) = (*blend.setup().policy(), blend.dataset().values().len());
         let (inflation, widening) = if policy.is_cautious {
             let few = (FEW_READINGS / count as f64).powi(2).min(1.0);
             (
@@ -76,26 +76,26 @@ impl Belief {
     }
 
     /// One for each point of a forecast of this blend.
-    pub fn estimates(&self, forecast: &Forecast) -> impl Iterator<Item = Estimate> {
+    pub fn marginals(&self, forecast: &Forecast) -> impl Iterator<Item = Marginal> {
         let moments = forecast.mean().iter().zip(forecast.variance());
-        moments.map(|(&mean, variance)| Estimate {
+        moments.map(|(&mean, variance)| Marginal {
             mean,
             sd: self.widening * variance.sqrt(),
         })
     }
 
     /// The chance of being in the target set.
-    pub fn probability(&self, at: Estimate) -> f64 {
+    pub fn probability(&self, at: Marginal) -> f64 {
         self.target.probability(at.mean, at.sd)
     }
 
     /// The chance that the best guess is wrong.
-    pub fn doubt(&self, at: Estimate) -> f64 {
+    pub fn doubt(&self, at: Marginal) -> f64 {
         self.target.doubt(at.mean, at.sd)
     }
 
     /// The side that is decided, if any.
-    pub fn class(&self, at: Estimate) -> Class {
+    pub fn class(&self, at: Marginal) -> Class {
         self.target.classify(at.mean, self.deciding_sds * at.sd)
     }
 

@@ -28,7 +28,7 @@ impl Fit {
     pub fn checks(&self) -> Vec<Check> {
         let (left_out, values) = (
             self.belief.blend.left_out(),
-            self.belief.blend.observations().values(),
+            self.belief.blend.dataset().values(),
         );
         let mut checks: Vec<Check> = (left_out.iter().zip(values))
             .map(|(one, value)| Check {

@@ -23,7 +23,7 @@ impl ExpectedF1 {
         let (belief, forecast) = (&fit.belief, &fit.cells().forecast);
         // Sampling by the root of the doubt gives the least variance in the count of errors.
         let importance: Vec<f64> = belief
-            .estimates(forecast)
+            .marginals(forecast)
             .map(|at| belief.doubt(at).sqrt())
             .collect();
         let mut cells = sample::by_importance(

@@ -7,8 +7,8 @@ use super::survey::Survey;
 use super::{Acquisition, Class, Map, Summary, Target};
 use crate::domain::{Domain, Points};
 use crate::model::{
-    Basis, Blend, Focus, Footprint, Forecast, Layout, Memo, Observations, PriorData, Reading,
-    Settings, TooLarge, Unsupported, ValueScale,
+    Blend, Dataset, Focus, Footprint, Forecast, Layout, Memo, PriorData, Reading, Settings, Setup,
+    TooLarge, Unsupported, ValueScale,
 };
 use crate::numeric::linalg::Singular;
 
@@ -98,19 +98,19 @@ impl Fit {
         let spare = problem.footprint(readings.len()).spare()?;
         let mut known = memo.clone();
         previous.inspect(|previous| known.absorb(&previous.memo));
-        let basis = basis_of(&problem, target, &known, previous)?;
-        let observations = Observations::new(&readings, &basis);
+        let setup = setup_of(&problem, target, &known, previous)?;
+        let dataset = Dataset::new(&readings, &setup);
 
         let earlier =
-            previous.filter(|previous| previous.belief.blend.is_start_of(&basis, &observations));
+            previous.filter(|previous| previous.belief.blend.is_start_of(&setup, &dataset));
         let start = earlier.map(|earlier| &earlier.belief.blend);
         let held = start.filter(|start| start.holds_until(readings.len()));
         let blend = match held {
-            Some(held) => held.extended(observations)?,
+            Some(held) => held.extended(dataset)?,
             None => {
                 let replaced = previous.into_iter().flat_map(|previous| &previous.surveys);
                 replaced.for_each(|survey| survey.forecast.release());
-                Blend::fit(basis, observations, &known, start)?
+                Blend::fit(setup, dataset, &known, start)?
             }
         };
         let belief = Belief::new(blend, target, problem.beta);
@@ -166,29 +166,29 @@ impl Fit {
 
     /// The map at the domain's cells.
     pub fn map(&self) -> Map {
-        let estimates = self.belief.estimates(&self.cells().forecast);
-        Map::new(self, &estimates.collect::<Vec<_>>())
+        let marginals = self.belief.marginals(&self.cells().forecast);
+        Map::new(self, &marginals.collect::<Vec<_>>())
     }
 
     /// The map at any points.
     pub fn predict(&self, points: &Points) -> Map {
-        let mut estimates = Vec::new();
+        let mut marginals = Vec::new();
         for start in (0..points.len()).step_by(PREDICTED_TOGETHER) {
             let some = Points::from_rows(
                 points.dimension(),
                 points.iter().skip(start).take(PREDICTED_TOGETHER),
             );
-            estimates.extend(
+            marginals.extend(
                 self.belief
-                    .estimates(&Forecast::new(&self.belief.blend, &some, 0)),
+                    .marginals(&Forecast::new(&self.belief.blend, &some, 0)),
             );
         }
-        Map::new(self, &estimates)
+        Map::new(self, &marginals)
     }
 
     /// What the first prior says at `points`, unless the model uses none.
     pub fn prior_values(&self, points: &Points) -> Option<Vec<f64>> {
-        let values = self.belief.blend.basis().prior_values(points)?;
+        let values = self.belief.blend.setup().prior_values(points)?;
         Some(
             values
                 .into_iter()
@@ -227,7 +227,7 @@ impl Fit {
     }
 
     pub(super) fn reading_count(&self) -> usize {
-        self.belief.blend.observations().values().len()
+        self.belief.blend.dataset().values().len()
     }
 
     pub(super) fn undecided_share(&self) -> f64 {
@@ -235,7 +235,7 @@ impl Fit {
             let forecast = &self.cells().forecast;
             let classes = self
                 .belief
-                .estimates(forecast)
+                .marginals(forecast)
                 .map(|at| self.belief.class(at));
             classes.filter(|&class| class == Class::Undecided).count() as f64
                 / forecast.mean().len() as f64
@@ -243,14 +243,14 @@ impl Fit {
     }
 }
 
-fn basis_of(
+fn setup_of(
     problem: &Arc<Problem>,
     target: Target,
     memo: &Memo,
     previous: Option<&Fit>,
-) -> Result<Arc<Basis>, FitError> {
+) -> Result<Arc<Setup>, FitError> {
     if let Some(previous) = previous.filter(|previous| Arc::ptr_eq(&previous.problem, problem)) {
-        return Ok(Arc::clone(previous.belief.blend.basis()));
+        return Ok(Arc::clone(previous.belief.blend.setup()));
     }
     problem.model.check(&problem.priors)?;
     let (low, high) = target.span();
@@ -263,8 +263,8 @@ fn basis_of(
         centre,
         scale: if size > 0.0 { size } else { 1.0 },
     };
-    let earlier = previous.map(|previous| &**previous.belief.blend.basis());
-    Ok(Arc::new(Basis::new(
+    let earlier = previous.map(|previous| &**previous.belief.blend.setup());
+    Ok(Arc::new(Setup::new(
         Arc::clone(&problem.domain),
         problem.model.clone(),
         focus,

@@ -1,6 +1,6 @@
 //! What a fit says at each of some points, in the user's units.
 
-use super::belief::Estimate;
+use super::belief::Marginal;
 use super::{Class, Fit};
 use crate::model::ValueScale;
 
@@ -20,15 +20,15 @@ pub struct Map {
 }
 
 impl Map {
-    pub(super) fn new(fit: &Fit, estimates: &[Estimate]) -> Self {
+    pub(super) fn new(fit: &Fit, marginals: &[Marginal]) -> Self {
         let (scale, beta) = (fit.problem.model.value_scale, fit.problem.beta);
-        let column = |of: &dyn Fn(Estimate) -> f64| estimates.iter().copied().map(of).collect();
+        let column = |of: &dyn Fn(Marginal) -> f64| marginals.iter().copied().map(of).collect();
         let end = |sds: f64| column(&|at| scale.to_user(at.mean + sds * at.sd));
         Self {
             mean: end(0.0),
             sd: column(&|at| at.sd * scale.stretch(scale.to_user(at.mean))),
             probability: column(&|at| fit.belief.probability(at)),
-            class: estimates.iter().map(|&at| fit.belief.class(at)).collect(),
+            class: marginals.iter().map(|&at| fit.belief.class(at)).collect(),
             interval: (scale == ValueScale::Log).then(|| (end(-beta), end(beta))),
         }
     }

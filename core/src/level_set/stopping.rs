@@ -60,7 +60,7 @@ fn has_enough_readings(fit: &Fit) -> bool {
 }
 
 fn has_seen_both_sides(fit: &Fit) -> bool {
-    let values = fit.belief.blend.observations().values();
+    let values = fit.belief.blend.dataset().values();
     let inside = values
         .iter()
         .filter(|&&value| fit.belief.target.contains(value))
@@ -79,7 +79,7 @@ fn is_honest(fit: &Fit) -> bool {
 
 /// Readings that nearly all agree to the last digit suggest a floor or a stuck instrument.
 fn is_varied(fit: &Fit) -> bool {
-    let values = fit.belief.blend.observations().values();
+    let values = fit.belief.blend.dataset().values();
     let mut keys: Vec<Fingerprint> = values
         .iter()
         .map(|&value| Fingerprint::default().with_numbers(&[value]))
@@ -94,6 +94,6 @@ fn is_varied(fit: &Fit) -> bool {
 }
 
 fn is_well_spread(fit: &Fit) -> bool {
-    let diagonal = fit.belief.blend.basis().diagonal();
+    let diagonal = fit.belief.blend.setup().diagonal();
     fit.cells().widest_gap().1 <= WIDEST_GAP * diagonal
 }

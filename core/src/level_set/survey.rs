@@ -39,12 +39,12 @@ impl Survey {
     }
 
     fn after(blend: &Blend, forecast: Forecast, mut gaps: Vec<f64>, seen: usize) -> Self {
-        let points = blend.observations().points();
+        let points = blend.dataset().points();
         let unseen = Points::from_rows(points.dimension(), points.iter().skip(seen));
         narrow_gaps(
             &mut gaps,
             forecast.coordinates(),
-            &blend.basis().coordinates(&unseen),
+            &blend.setup().coordinates(&unseen),
         );
         Self {
             forecast,

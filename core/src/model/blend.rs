@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::basis::Sites;
 use super::member::{Member, held_count};
+use super::setup::Sites;
 use super::transfer::Role;
 use super::units::Units;
-use super::{Basis, LeftOut, Memo, Observations, weights};
+use super::{Dataset, LeftOut, Memo, Setup, weights};
 use crate::domain::Points;
 use crate::numeric::linalg::{Singular, add_product, as_column, view_mut, zeros};
 use crate::numeric::{Matrix, simd};
@@ -19,10 +19,10 @@ const LEAST_TO_COMPARE: usize = 3;
 /// The fitted model. It is treated as one Gaussian, whose spread includes the members' disagreement.
 #[derive(Debug)]
 pub struct Blend {
-    pub(super) basis: Arc<Basis>,
+    pub(super) setup: Arc<Setup>,
     pub(super) members: Vec<Member>,
     pub(super) weights: Vec<f64>,
-    observations: Observations,
+    dataset: Dataset,
     sites: Sites,
     /// A factor on each member's own variance.
     inflation: f64,
@@ -31,54 +31,43 @@ pub struct Blend {
 impl Blend {
     /// Fits every member afresh. `memo` only saves time, as does an `earlier` blend that is its start.
     pub fn fit(
-        basis: Arc<Basis>,
-        observations: Observations,
+        setup: Arc<Setup>,
+        dataset: Dataset,
         memo: &Memo,
         earlier: Option<&Self>,
     ) -> Result<Self, Singular> {
         let sites = match earlier {
-            Some(earlier) => earlier.sites_of(&observations),
-            None => basis.sites(&observations.points),
+            Some(earlier) => earlier.sites_of(&dataset),
+            None => setup.sites(&dataset.points),
         };
-        let fit = |role: Role| {
-            Member::fit(
-                role,
-                &basis,
-                sites.for_prior(role.prior()),
-                &observations,
-                memo,
-            )
-        };
-        let members = Role::all(basis.settings.transfer, basis.priors.len())
+        let fit =
+            |role: Role| Member::fit(role, &setup, sites.for_prior(role.prior()), &dataset, memo);
+        let members = Role::all(setup.settings.transfer, setup.priors.len())
             .into_par_iter()
             .map(fit)
             .collect::<Result<_, _>>()?;
-        Ok(Self::weighted(basis, members, observations, sites))
+        Ok(Self::weighted(setup, members, dataset, sites))
     }
 
-    /// Whether `observations` are this blend's and then more, on this very `basis`.
-    pub fn is_start_of(&self, basis: &Arc<Basis>, observations: &Observations) -> bool {
-        Arc::ptr_eq(&self.basis, basis) && observations.starts_with(&self.observations)
+    /// Whether `dataset` are this blend's and then more, on this very `setup`.
+    pub fn is_start_of(&self, setup: &Arc<Setup>, dataset: &Dataset) -> bool {
+        Arc::ptr_eq(&self.setup, setup) && dataset.starts_with(&self.dataset)
     }
 
     /// Whether [`Self::extended`] gives the fit at `count` readings: no checkpoint lies between.
     pub fn holds_until(&self, count: usize) -> bool {
-        let held = |count: usize| held_count(&self.basis, count);
+        let held = |count: usize| held_count(&self.setup, count);
         self.members
             .iter()
             .all(|member| member.role.is_incremental())
-            && held(count) == held(self.observations.values.len())
+            && held(count) == held(self.dataset.values.len())
     }
 
     /// The blend after further readings, at the same hyperparameters.
-    pub fn extended(&self, observations: Observations) -> Result<Self, Singular> {
-        let sites = self.sites_of(&observations);
+    pub fn extended(&self, dataset: Dataset) -> Result<Self, Singular> {
+        let sites = self.sites_of(&dataset);
         let extend = |member: &Member| {
-            member.extended(
-                &self.basis,
-                sites.for_prior(member.role.prior()),
-                &observations,
-            )
+            member.extended(&self.setup, sites.for_prior(member.role.prior()), &dataset)
         };
         let members = self
             .members
@@ -86,31 +75,26 @@ impl Blend {
             .map(extend)
             .collect::<Result<_, _>>()?;
         Ok(Self::weighted(
-            Arc::clone(&self.basis),
+            Arc::clone(&self.setup),
             members,
-            observations,
+            dataset,
             sites,
         ))
     }
 
-    fn sites_of(&self, longer: &Observations) -> Sites {
-        let added = longer.points.iter().skip(self.observations.values.len());
+    fn sites_of(&self, longer: &Dataset) -> Sites {
+        let added = longer.points.iter().skip(self.dataset.values.len());
         self.sites.followed_by(
             &self
-                .basis
+                .setup
                 .sites(&Points::from_rows(longer.points.dimension(), added)),
         )
     }
 
-    fn weighted(
-        basis: Arc<Basis>,
-        members: Vec<Member>,
-        observations: Observations,
-        sites: Sites,
-    ) -> Self {
+    fn weighted(setup: Arc<Setup>, members: Vec<Member>, dataset: Dataset, sites: Sites) -> Self {
         let weights = if members.len() == 1 {
             vec![1.0]
-        } else if observations.values.len() < LEAST_TO_COMPARE {
+        } else if dataset.values.len() < LEAST_TO_COMPARE {
             let informed = members
                 .iter()
                 .filter(|member| member.role.prior().is_some())
@@ -127,10 +111,10 @@ impl Blend {
             weights::stack(&left_out, members[0].role.prior().is_none())
         };
         Self {
-            basis,
+            setup,
             members,
             weights,
-            observations,
+            dataset,
             sites,
             inflation: 1.0,
         }
@@ -143,20 +127,20 @@ impl Blend {
     }
 
     /// What it is built on.
-    pub fn basis(&self) -> &Arc<Basis> {
-        &self.basis
+    pub fn setup(&self) -> &Arc<Setup> {
+        &self.setup
     }
 
     /// What it was fitted to.
-    pub fn observations(&self) -> &Observations {
-        &self.observations
+    pub fn dataset(&self) -> &Dataset {
+        &self.dataset
     }
 
     /// Every hyperparameter that this fit rests on.
     pub fn memo(&self) -> Memo {
         let mut memo = Memo::default();
         let of_priors = self
-            .basis
+            .setup
             .priors
             .iter()
             .filter_map(|prior| prior.scattered())
@@ -169,15 +153,15 @@ impl Blend {
 
     /// A typical difference between values, on the model's scale.
     pub fn spread(&self) -> f64 {
-        match (&self.observations.values[..], self.basis.priors.first()) {
+        match (&self.dataset.values[..], self.setup.priors.first()) {
             ([] | [_], Some(prior)) => prior.scale,
-            (values, _) => Units::of_readings(values, self.basis.focus).scale,
+            (values, _) => Units::of_readings(values, self.setup.focus).scale,
         }
     }
 
     /// The noise variance to expect of the next reading.
     pub fn next_noise(&self) -> f64 {
-        self.mix(|member| member.next_noise(&self.basis, &self.observations))
+        self.mix(|member| member.next_noise(&self.setup, &self.dataset))
     }
 
     /// How the blend predicts each reading from the others.
@@ -190,9 +174,7 @@ impl Blend {
             });
             LeftOut { miss, variance }
         };
-        (0..self.observations.values.len())
-            .map(of_reading)
-            .collect()
+        (0..self.dataset.values.len()).map(of_reading).collect()
     }
 
     /// The share of the squared leave-one-out error that the priors remove, from 0 to 1.
@@ -217,7 +199,7 @@ impl Blend {
             .iter()
             .map(|member| member.solution.posterior.whitener().bytes())
             .sum();
-        factors + 2 * self.sites.bytes() + self.basis.bytes()
+        factors + 2 * self.sites.bytes() + self.setup.bytes()
     }
 
     fn mix(&self, of: impl Fn(&Member) -> f64) -> f64 {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Basis;
+use super::Setup;
 use crate::domain::{Axis, Domain, Points};
 use crate::gp::Parameter;
 use crate::numeric::{Fingerprint, Matrix, linalg};
@@ -150,7 +150,7 @@ fn place(sites: &mut Matrix, (row, feature): (usize, usize), axis: &Axis, value:
     }
 }
 
-impl Basis {
+impl Setup {
     /// The size of the domain, in the units of [`coordinates`](Self::coordinates).
     pub fn diagonal(&self) -> f64 {
         self.encoding.diagonal()

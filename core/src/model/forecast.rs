@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::basis::Sites;
 use super::member::Member;
+use super::setup::Sites;
 use super::{Blend, Probe};
 use crate::domain::Points;
 use crate::gp::Chart;
@@ -24,10 +24,10 @@ pub struct Forecast {
 impl Forecast {
     /// Predicts `points`, keeping at most `budget` bytes to speed up [`Self::extended`].
     pub fn new(blend: &Blend, points: &Points, budget: usize) -> Self {
-        Self::afresh(blend, blend.basis.sites(points), budget)
+        Self::afresh(blend, blend.setup.sites(points), budget)
     }
 
-    /// The same points under another blend on the same basis.
+    /// The same points under another blend on the same setup.
     #[must_use]
     pub fn refitted(&self, blend: &Blend, budget: usize) -> Self {
         Self::afresh(blend, self.sites.clone(), budget)

@@ -2,8 +2,8 @@
 
 use super::solution::Solution;
 use super::transfer::{Design, Observed, Role, Seen};
-use super::{Basis, Memo, Observations, schedule};
-use crate::gp::{Covariance, Likelihood, Noise, Posterior};
+use super::{Dataset, Memo, Setup, schedule};
+use crate::gp::{Covariance, Hyperposterior, Noise, Posterior};
 use crate::numeric::linalg::Singular;
 use crate::numeric::{Matrix, quantile};
 
@@ -21,16 +21,16 @@ impl Member {
     /// Fits hyperparameters as the schedule says, then conditions on every reading.
     pub fn fit(
         role: Role,
-        basis: &Basis,
+        setup: &Setup,
         sites: &Matrix,
-        observations: &Observations,
+        dataset: &Dataset,
         known: &Memo,
     ) -> Result<Self, Singular> {
         let mut search = Search {
             role,
-            basis,
+            setup,
             sites,
-            observations,
+            dataset,
             known,
             found: Memo::default(),
         };
@@ -42,39 +42,39 @@ impl Member {
             memo: search.found,
             learned_noise: Noise::Learned(design.noise).variance(&logs),
         };
-        unconditioned.extended(basis, sites, observations)
+        unconditioned.extended(setup, sites, dataset)
     }
 
     /// Holds the hyperparameters, and conditions on the readings that it has not seen.
     pub fn extended(
         &self,
-        basis: &Basis,
+        setup: &Setup,
         sites: &Matrix,
-        observations: &Observations,
+        dataset: &Dataset,
     ) -> Result<Self, Singular> {
         let Solution {
             units, posterior, ..
         } = &self.solution;
-        let (seen, noise) = (posterior.sites().nrows(), self.noises(observations));
+        let (seen, noise) = (posterior.sites().nrows(), self.noises(dataset));
         let unseen = sites.rows(seen, noise.len() - seen).into();
         let observed = Observed {
             posterior: posterior.observe(&unseen, &noise[seen..])?,
             units: *units,
-            values: &observations.values,
+            values: &dataset.values,
             noise: &noise,
         };
         Ok(Self {
             role: self.role,
-            solution: self.role.solve(basis, observed)?,
+            solution: self.role.solve(setup, observed)?,
             memo: self.memo.clone(),
             learned_noise: self.learned_noise,
         })
     }
 
     /// The noise variance to expect of the next reading, on the model's scale.
-    pub fn next_noise(&self, basis: &Basis, observations: &Observations) -> f64 {
-        let Some(sd) = basis.settings.noise_sd else {
-            let mut so_far = self.noises(observations);
+    pub fn next_noise(&self, setup: &Setup, dataset: &Dataset) -> f64 {
+        let Some(sd) = setup.settings.noise_sd else {
+            let mut so_far = self.noises(dataset);
             let usual = if so_far.is_empty() {
                 self.learned_noise
             } else {
@@ -82,24 +82,24 @@ impl Member {
             };
             return usual * self.solution.units.scale.powi(2);
         };
-        let scale = basis.settings.value_scale;
-        (sd / scale.stretch(scale.to_user(basis.focus.centre))).powi(2)
+        let scale = setup.settings.value_scale;
+        (sd / scale.stretch(scale.to_user(setup.focus.centre))).powi(2)
     }
 
     /// The standardised noise variance of each reading.
-    fn noises(&self, observations: &Observations) -> Vec<f64> {
+    fn noises(&self, dataset: &Dataset) -> Vec<f64> {
         let noise = |stated: &Option<f64>| {
             stated.map_or(self.learned_noise, |variance| {
                 self.solution.units.noise(variance)
             })
         };
-        observations.variances.iter().map(noise).collect()
+        dataset.variances.iter().map(noise).collect()
     }
 }
 
 /// How many of `count` readings the hyperparameters and units rest on.
-pub(super) fn held_count(basis: &Basis, count: usize) -> usize {
-    if basis.policy().refits {
+pub(super) fn held_count(setup: &Setup, count: usize) -> usize {
+    if setup.policy().refits {
         schedule::checkpoint(count)
     } else {
         0
@@ -109,16 +109,16 @@ pub(super) fn held_count(basis: &Basis, count: usize) -> usize {
 /// Finds a member's hyperparameters, taking what it can from a memo.
 struct Search<'a> {
     role: Role,
-    basis: &'a Basis,
+    setup: &'a Setup,
     sites: &'a Matrix,
-    observations: &'a Observations,
+    dataset: &'a Dataset,
     known: &'a Memo,
     found: Memo,
 }
 
 impl Search<'_> {
     fn at_last_checkpoint(&mut self) -> Result<(Design, Vec<f64>), Singular> {
-        let checkpoint = held_count(self.basis, self.observations.values.len());
+        let checkpoint = held_count(self.setup, self.dataset.values.len());
         let anchor = schedule::anchor(checkpoint);
         let (design, logs) = self.fit(anchor, None)?;
         if checkpoint == anchor {
@@ -134,9 +134,9 @@ impl Search<'_> {
         count: usize,
         anchored: Option<Vec<f64>>,
     ) -> Result<(Design, Vec<f64>), Singular> {
-        let values = &self.observations.values[..count];
+        let values = &self.dataset.values[..count];
         let design = self.role.design(
-            self.basis,
+            self.setup,
             Seen {
                 values,
                 anchor: schedule::anchor(count),
@@ -148,8 +148,8 @@ impl Search<'_> {
             return Ok((design, medians));
         }
         let inputs = self
-            .observations
-            .fingerprint(self.role.fingerprint(self.basis), count);
+            .dataset
+            .fingerprint(self.role.fingerprint(self.setup), count);
         let logs = match (
             self.known
                 .get(inputs)
@@ -175,17 +175,17 @@ impl Search<'_> {
     ) -> Result<Vec<f64>, Singular> {
         let rows = schedule::fitted_rows(values.len());
         let residuals = design.units.residuals(values, self.sites);
-        let noise_of = |row: usize| match self.observations.variances[row] {
+        let noise_of = |row: usize| match self.dataset.variances[row] {
             Some(variance) => Noise::Known(design.units.noise(variance)),
             None => Noise::Learned(design.noise),
         };
-        let likelihood = Likelihood {
+        let hyperposterior = Hyperposterior {
             kernel: &design.kernel,
             hyperpriors: &design.hyperpriors,
             sites: &self.sites.select_rows(&rows),
             values: &rows.iter().map(|&row| residuals[row]).collect::<Vec<_>>(),
             noise: &rows.iter().map(|&row| noise_of(row)).collect::<Vec<_>>(),
         };
-        likelihood.maximise(start, steps)
+        hyperposterior.maximise(start, steps)
     }
 }

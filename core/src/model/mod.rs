@@ -3,7 +3,6 @@
 //! Values enter in the user's units. Everything that leaves is on the *model's scale*: the same
 //! units, or their logarithm where the campaign asks for it.
 
-mod basis;
 mod blend;
 mod encoding;
 mod footprint;
@@ -16,19 +15,20 @@ mod probe;
 mod reading;
 mod schedule;
 mod settings;
+mod setup;
 mod solution;
 mod transfer;
 mod units;
 mod weights;
 
-pub use basis::{Basis, Focus};
 pub use blend::Blend;
 pub use footprint::{Footprint, TooLarge};
 pub use forecast::Forecast;
 pub use policy::{Exploring, Policy};
 pub use prior::{Layout, PriorData};
 pub use probe::Probe;
-pub use reading::{Observations, Reading, ValueScale};
+pub use reading::{Dataset, Reading, ValueScale};
 pub use schedule::Memo;
 pub use settings::{Estimation, Fixed, Settings, Transfer, Unsupported};
+pub use setup::{Focus, Setup};
 pub use solution::LeftOut;

@@ -18,7 +18,7 @@ pub struct Probe {
 impl Probe {
     /// `points`, wherever they lie.
     pub fn new(blend: &Blend, points: &Points) -> Self {
-        let sites = blend.basis.sites(points);
+        let sites = blend.setup.sites(points);
         let (parts, mut means): (Vec<_>, Vec<_>) = (blend.members.par_iter())
             .map(|member| {
                 let sites = Matrix::clone(sites.for_prior(member.role.prior()));

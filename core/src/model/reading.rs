@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Basis;
+use super::Setup;
 use crate::domain::{Point, Points};
 use crate::numeric::{Fingerprint, mean_and_sd};
 
@@ -59,23 +59,23 @@ impl ValueScale {
 
 /// Readings on the model's scale, in the order in which they arrived.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Observations {
+pub struct Dataset {
     pub(super) points: Points,
     pub(super) values: Vec<f64>,
     /// The noise variance of each, unless it is to be learned.
     pub(super) variances: Vec<Option<f64>>,
 }
 
-impl Observations {
-    /// `readings` as a model on this basis sees them.
-    pub fn new(readings: &[Reading], basis: &Basis) -> Self {
-        let (settings, dimension) = (&basis.settings, basis.encoding.domain().axes().len());
+impl Dataset {
+    /// `readings` as a model on this setup sees them.
+    pub fn new(readings: &[Reading], setup: &Setup) -> Self {
+        let (settings, dimension) = (&setup.settings, setup.encoding.domain().axes().len());
         let scale = settings.value_scale;
         let variance = |reading: &Reading| {
             let sd = reading.sd.or(settings.noise_sd)?;
             Some((sd / scale.stretch(reading.value)).powi(2))
         };
-        let mut observations = Self {
+        let mut dataset = Self {
             points: Points::from_rows(dimension, readings.iter().map(|reading| &reading.point)),
             values: readings
                 .iter()
@@ -83,10 +83,10 @@ impl Observations {
                 .collect(),
             variances: readings.iter().map(variance).collect(),
         };
-        if basis.policy().reconciles_repeats {
-            observations.reconcile_repeats();
+        if setup.policy().reconciles_repeats {
+            dataset.reconcile_repeats();
         }
-        observations
+        dataset
     }
 
     /// Where they were made.

@@ -24,6 +24,7 @@ enum Cause {
 
 /// One way to read an ambiguous file.
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Choice {
     /// The option that picks it, such as `block`.
     pub parameter: &'static str,
@@ -33,6 +34,7 @@ pub struct Choice {
     pub description: String,
     /// Whether several such choices may be joined with commas, as the columns of `axes` may.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "schema", schema(required = false))]
     pub combines: bool,
 }
 
@@ -53,7 +55,7 @@ impl Place {
 }
 
 impl Choice {
-    pub(super) fn new(
+    pub(crate) fn new(
         parameter: &'static str,
         value: impl ToString,
         description: impl ToString,
@@ -107,7 +109,7 @@ impl TableError {
         }
     }
 
-    pub(super) fn invalid(message: impl Into<String>) -> Self {
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self {
             cause: Cause::Invalid,
             message: message.into(),
@@ -132,7 +134,7 @@ impl TableError {
         self
     }
 
-    pub(super) fn offering(mut self, choices: impl IntoIterator<Item = Choice>) -> Self {
+    pub(crate) fn offering(mut self, choices: impl IntoIterator<Item = Choice>) -> Self {
         self.choices = choices.into_iter().take(MAX_CHOICES).collect();
         self
     }

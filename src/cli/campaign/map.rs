@@ -47,6 +47,8 @@ enum Format {
     Json,
     /// A picture
     Png,
+    /// The picture as vectors
+    Svg,
     /// The boundary of the target set
     Geojson,
 }
@@ -58,6 +60,7 @@ impl Arguments {
             Format::Csv => "map.csv",
             Format::Json => "map",
             Format::Png => "map.png",
+            Format::Svg => "map.svg",
             Format::Geojson => "contour",
         };
         let (client, id) = self.campaign.connect()?;
@@ -78,7 +81,7 @@ impl Arguments {
             (Some(format), _) => Ok(format),
             (None, None) => Ok(Format::Csv),
             (None, Some(ending)) => Format::from_str(&ending, true).map_err(|_| {
-                anyhow!("a map cannot be a .{ending} file; use .csv, .json, .png or .geojson")
+                anyhow!("a map cannot be a .{ending} file; use .csv, .json, .png, .svg or .geojson")
             }),
         }
     }

@@ -14,7 +14,7 @@ use uuid::Uuid;
 
 use crate::http::App;
 use crate::http::etag::Tag;
-use crate::http::problem::{Problem, Reply};
+use crate::http::problem::{ProblemDetails, Reply};
 use crate::http::query::{Id, Pairs, Stale};
 use crate::service::{Freshness, Service};
 use strandline_core::campaign::{Fitted, Refusal, SuggestionState};
@@ -53,7 +53,7 @@ pub struct FitRequest {
 }
 
 impl FromRequestParts<App> for FitRequest {
-    type Rejection = Problem;
+    type Rejection = ProblemDetails;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Reply<Self> {
         let Id(id) = Id::from_request_parts(parts, app).await?;

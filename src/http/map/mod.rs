@@ -122,10 +122,10 @@ async fn predict(
 }
 
 impl Sites {
-    fn locate(&self, fitted: &Fitted) -> Result<Points, Refusal> {
+    fn locate(self, fitted: &Fitted) -> Result<Points, Refusal> {
         let domain = fitted.campaign().domain();
         let mut points = Points::new(domain.axes().len());
-        for (index, named) in self.points.0.iter().enumerate() {
+        for (index, named) in self.points.items()?.iter().enumerate() {
             let blame = |error| Refusal::from(error).within(&format!("/points/{index}"));
             points.push(&domain.parse_point(named).map_err(blame)?);
         }

@@ -12,7 +12,7 @@ use utoipa::{OpenApi, PartialSchema};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use super::access::needed_role;
-use super::problem::{self, Problem};
+use super::problem::{self, ProblemDetails};
 use super::{App, Routes, api, health};
 
 const PATH: &str = "/openapi.json";
@@ -39,7 +39,7 @@ const UNIVERSAL_PROBLEMS: [(&str, &str); 2] = [
 #[derive(OpenApi)]
 #[openapi(
     info(title = "Strandline"),
-    components(schemas(Problem)),
+    components(schemas(ProblemDetails)),
     tags(
         (name = "campaigns", description = "Creating campaigns, and changing their settings and priors"),
         (name = "measuring", description = "Asking for points and telling readings"),

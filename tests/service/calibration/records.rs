@@ -50,7 +50,7 @@ fn bad_settings_are_refused_at_their_field() {
     let one = |more| json!({"experiments": [with(experiment("e", vec![1.0, 2.0]), more)]});
     for (fields, pointer) in [
         (json!({"threshold": 1}), "/threshold"),
-        (json!({"model": {"kernel": "rbf"}}), "/model"),
+        (json!({"model": {"kernel": "rbf"}}), "/model/kernel"),
         (
             json!({"domain": {"axes": [{"name": "gas", "values": ["N2", "Ar"]}]}}),
             "/domain/axes/0",

@@ -11,7 +11,7 @@ use super::features::Features;
 use super::process::{Predicted, Process};
 use crate::calibration::parameters::Parameters;
 use crate::domain::Points;
-use crate::gp::{Hyperpriors, Kernel, Likelihood, Noise, Shape};
+use crate::gp::{Hyperposterior, Hyperpriors, Kernel, Noise, Shape};
 use crate::numeric::Matrix;
 use crate::numeric::linalg::{self, Singular, view};
 
@@ -273,7 +273,7 @@ fn fit_process(sites: &Matrix, curvature: &Matrix) -> Result<Process, Singular> 
         .filter_map(|shape| {
             let kernel =
                 (Kernel::stationary(shape, lengths.clone()) + plane.clone()).scaled(amplitude);
-            let model = Likelihood {
+            let model = Hyperposterior {
                 kernel: &kernel,
                 hyperpriors: &hyperpriors,
                 sites,

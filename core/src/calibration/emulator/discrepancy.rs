@@ -1,6 +1,6 @@
 //! An approximate likelihood and the expected improvement, from discrepancies alone.
 //!
-//! Gutmann and Corander (2016), "Bayesian Optimization for Likelihood-Free Inference of
+//! Gutmann and Corander (2016), "Bayesian Optimization for Hyperposterior-Free Inference of
 //! Simulator-Based Statistical Models".
 
 use super::Assessment;

@@ -1,6 +1,6 @@
 //! A conditioned process over states, with any number of outputs.
 
-use crate::gp::{Covariance, Likelihood, Posterior};
+use crate::gp::{Covariance, Hyperposterior, Posterior};
 use crate::numeric::Matrix;
 use crate::numeric::linalg::{self, Singular, view};
 
@@ -20,7 +20,7 @@ pub(super) struct Predicted {
 
 impl Process {
     /// Conditions `model`, at the hyperparameters `logs`, on `values` at its sites.
-    pub fn new(model: &Likelihood, logs: &[f64], values: &Matrix) -> Result<Self, Singular> {
+    pub fn new(model: &Hyperposterior, logs: &[f64], values: &Matrix) -> Result<Self, Singular> {
         let noise: Vec<_> = model
             .noise
             .iter()

@@ -10,7 +10,7 @@ use super::saturate;
 use crate::calibration::sampling::nuts;
 use crate::calibration::{Inference, Problem};
 use crate::domain::Points;
-use crate::gp::{Hyperpriors, Kernel, Likelihood, Noise, Parameter, Shape};
+use crate::gp::{Hyperposterior, Hyperpriors, Kernel, Noise, Parameter, Shape};
 use crate::numeric::linalg::Singular;
 use crate::numeric::{Matrix, mean_and_sd};
 
@@ -79,7 +79,7 @@ impl Surface {
         let sites = features.sites(states);
         let (kernel, hyperpriors, noise_sd) = model(form, sites.ncols());
         let noise = vec![Noise::Learned(noise_sd); values.len()];
-        let model = Likelihood {
+        let model = Hyperposterior {
             kernel: &kernel,
             hyperpriors: &hyperpriors,
             sites: &sites,
@@ -173,7 +173,7 @@ fn model(form: Form, dimension: usize) -> (Kernel, Hyperpriors, Parameter) {
     (kernel, hyperpriors, noise_sd)
 }
 
-fn most_probable(model: &Likelihood, rng: &mut impl Rng) -> Result<Vec<f64>, Singular> {
+fn most_probable(model: &Hyperposterior, rng: &mut impl Rng) -> Result<Vec<f64>, Singular> {
     let peaks = (0..STARTS).filter_map(|start| {
         let shaken = |log: f64| {
             if start == 0 {
@@ -197,7 +197,7 @@ fn most_probable(model: &Likelihood, rng: &mut impl Rng) -> Result<Vec<f64>, Sin
         .ok_or(Singular)
 }
 
-fn hyperparameter_draws(model: &Likelihood, peak: &[f64], rng: &mut impl Rng) -> Vec<Vec<f64>> {
+fn hyperparameter_draws(model: &Hyperposterior, peak: &[f64], rng: &mut impl Rng) -> Vec<Vec<f64>> {
     let density = |logs: &[f64]| {
         let slope = model.slope(logs).ok()?;
         Some((

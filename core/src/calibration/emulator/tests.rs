@@ -11,7 +11,7 @@ use super::surface::{Form, Surface};
 use super::{DiscrepancyEmulator, OutputEmulator};
 use crate::calibration::{Inference, Problem};
 use crate::domain::{Domain, Points};
-use crate::gp::{Hyperpriors, Kernel, Likelihood, Noise};
+use crate::gp::{Hyperposterior, Hyperpriors, Kernel, Noise};
 use crate::numeric::{Fingerprint, Matrix};
 
 const TRUTH: [f64; 2] = [0.4, 0.6];
@@ -109,7 +109,7 @@ fn principal_components_keep_what_varies_and_set_the_rest_aside() {
 #[test]
 fn each_run_is_predicted_from_the_others() {
     let values = Matrix::from_column_slice(3, 1, &[1.0, 2.0, 6.0]);
-    let model = Likelihood {
+    let model = Hyperposterior {
         kernel: &Kernel::Constant,
         hyperpriors: &Hyperpriors::default(),
         sites: &Matrix::zeros(3, 1),

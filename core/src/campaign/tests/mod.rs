@@ -69,8 +69,8 @@ impl Lab {
     }
 
     fn tell(&mut self, body: Value) -> Result<Told, Refusal> {
-        let reports = Reports::from_json(body.to_string().as_bytes())?;
-        self.change(|next, now| next.tell(reports, Intent::default(), now))
+        let statements = Statements::from_json(body.to_string().as_bytes())?;
+        self.change(|next, now| next.tell(statements, Intent::default(), now))
     }
 
     fn values(&self) -> Vec<f64> {

@@ -7,7 +7,7 @@ impl Lab {
         text: &str,
         duplicates: Option<Duplicates>,
     ) -> Result<RowCounts, Refusal> {
-        let reports = Reports::from_table(
+        let statements = Statements::from_table(
             text.as_bytes(),
             self.campaign.domain(),
             &Default::default(),
@@ -18,7 +18,7 @@ impl Lab {
             changed: None,
         };
         Ok(self
-            .change(|next, now| next.tell(reports, intent, now))?
+            .change(|next, now| next.tell(statements, intent, now))?
             .rows
             .unwrap())
     }

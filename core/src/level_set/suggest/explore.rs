@@ -7,7 +7,7 @@ use crate::model::{Exploring, Transfer};
 
 /// Whether the pick after `earlier` readings and open suggestions is an exploring one.
 pub(super) fn is_due(fit: &Fit, earlier: usize) -> bool {
-    let exploring = fit.belief.blend.basis().policy().exploring;
+    let exploring = fit.belief.blend.setup().policy().exploring;
     exploring.is_some_and(|rule| {
         let is_turn = fit.problem.acquisition.explores() && earlier % rule.period == 1;
         is_turn && (!is_guided(fit, rule) || fit.undecided_share() < rule.nearly_decided)
@@ -20,14 +20,14 @@ fn is_guided(fit: &Fit, rule: Exploring) -> bool {
         Transfer::Auto if fit.reading_count() > rule.least_to_judge => {
             blend.prior_benefit() > Some(rule.helpful)
         }
-        _ => blend.basis().has_priors(),
+        _ => blend.setup().has_priors(),
     }
 }
 
 /// The radius of the empty ball around each point, given its square in `gaps`. A ball that sticks
 /// out of the bounds counts for less, or the corners would take most picks.
 pub(super) fn scores(fit: &Fit, points: &Points, gaps: &[f64]) -> Vec<f64> {
-    let clearances = fit.belief.blend.basis().clearances(points);
+    let clearances = fit.belief.blend.setup().clearances(points);
     let score = |(row, gap): (usize, &f64)| {
         let radius = gap.sqrt().max(f64::MIN_POSITIVE);
         let inside = |&clearance: &f64| match clearance {

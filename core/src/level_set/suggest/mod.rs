@@ -45,7 +45,7 @@ impl Fit {
         let measured = self
             .belief
             .blend
-            .observations()
+            .dataset()
             .points()
             .iter()
             .filter(|_| !request.repeats);

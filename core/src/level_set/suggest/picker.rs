@@ -53,7 +53,7 @@ impl<'a> Picker<'a> {
             narrow_gaps(
                 &mut gaps,
                 forecast.coordinates(),
-                &fit.belief.blend.basis().coordinates(&latest),
+                &fit.belief.blend.setup().coordinates(&latest),
             );
 
             let seed = Fingerprint::default()
@@ -70,7 +70,7 @@ impl<'a> Picker<'a> {
             if earlier == 0 {
                 level_the_best(
                     &mut scores,
-                    fit.belief.blend.basis().policy().first_pick_share,
+                    fit.belief.blend.setup().policy().first_pick_share,
                 );
             }
             let Some(index) = best(&scores, &self.free, seed) else {

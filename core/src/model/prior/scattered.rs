@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{MOST_EXACT_POINTS, Profile, Standardised, inducing};
 use crate::domain::Points;
-use crate::gp::{Covariance, Hyperpriors, Kernel, Likelihood, Noise, Posterior, Shape};
+use crate::gp::{Covariance, Hyperposterior, Hyperpriors, Kernel, Noise, Posterior, Shape};
 use crate::model::encoding::Encoding;
 use crate::model::{Memo, schedule};
 use crate::numeric::linalg::{self, Singular};
@@ -53,7 +53,7 @@ impl Scattered {
                 let values: Vec<f64> = rows.iter().map(|&row| source.values[row]).collect();
                 let noise: Vec<Noise> = rows.iter().map(|&row| noise[row]).collect();
                 let sites = &sites.select_rows(&rows);
-                Likelihood {
+                Hyperposterior {
                     kernel: &kernel,
                     hyperpriors: &hyperpriors,
                     sites,

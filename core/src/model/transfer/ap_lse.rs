@@ -5,7 +5,7 @@
 
 use super::vanilla::Vanilla;
 use super::{Design, Method, Observed, Seen, Solution};
-use crate::model::Basis;
+use crate::model::Setup;
 use crate::model::prior::Prior;
 use crate::numeric::linalg::{self, Singular};
 use crate::numeric::simd;
@@ -18,8 +18,8 @@ impl Method for ApLse {
         "ap_lse"
     }
 
-    fn design(&self, basis: &Basis, prior: &Prior, seen: Seen) -> Design {
-        Vanilla.design(basis, prior, seen)
+    fn design(&self, setup: &Setup, prior: &Prior, seen: Seen) -> Design {
+        Vanilla.design(setup, prior, seen)
     }
 
     fn solve(&self, _: &Prior, observed: Observed) -> Result<Solution, Singular> {

@@ -7,7 +7,7 @@ use super::terms::{correction, learned_noise, pointwise};
 use super::{Design, Method, Observed, Seen, Solution, Units};
 use crate::gp::{Hyperpriors, Kernel, Posterior};
 use crate::model::prior::{MOST_EXACT_POINTS, Prior};
-use crate::model::{Basis, Layout, PriorData, Unsupported};
+use crate::model::{Layout, PriorData, Setup, Unsupported};
 use crate::numeric::Matrix;
 use crate::numeric::linalg::{self, Singular};
 
@@ -20,10 +20,10 @@ impl Method for DiffGp {
     }
 
     /// The model of the difference, for which the source's uncertainty is extra noise.
-    fn design(&self, basis: &Basis, prior: &Prior, _: Seen) -> Design {
+    fn design(&self, setup: &Setup, prior: &Prior, _: Seen) -> Design {
         let mut hyperpriors = Hyperpriors::default();
-        let kernel = correction(basis, &mut hyperpriors)
-            + Kernel::feature(prior.columns.sd) * pointwise(basis, &mut hyperpriors);
+        let kernel = correction(setup, &mut hyperpriors)
+            + Kernel::feature(prior.columns.sd) * pointwise(setup, &mut hyperpriors);
         let noise = learned_noise(&mut hyperpriors);
         Design {
             kernel,

@@ -2,12 +2,12 @@
 
 use super::{Design, Units};
 use crate::gp::{Hyperpriors, Kernel};
-use crate::model::{Basis, Fixed};
+use crate::model::{Fixed, Setup};
 
-pub(super) fn design(basis: &Basis, fixed: &Fixed, units: Units) -> Design {
+pub(super) fn design(setup: &Setup, fixed: &Fixed, units: Units) -> Design {
     let mut hyperpriors = Hyperpriors::default();
-    let lengths = basis.encoding.lengths(|index| {
-        let axis = &basis.encoding.domain().axes()[index];
+    let lengths = setup.encoding.lengths(|index| {
+        let axis = &setup.encoding.domain().axes()[index];
         let (low, high) = axis.bounds();
         let range = if axis.is_category() || high <= low {
             1.0
@@ -16,7 +16,7 @@ pub(super) fn design(basis: &Basis, fixed: &Fixed, units: Units) -> Design {
         };
         hyperpriors.fixed(fixed.length_scales[index] / range)
     });
-    let kernel = Kernel::stationary(basis.settings.kernel, lengths)
+    let kernel = Kernel::stationary(setup.settings.kernel, lengths)
         .scaled(hyperpriors.fixed(fixed.signal_sd / units.scale));
     // Every reading's noise is stated, so this one is never used.
     let noise = hyperpriors.fixed(1e-9);

@@ -7,7 +7,7 @@ use approx::assert_abs_diff_eq;
 use super::{Method, Role};
 use crate::domain::{AxisSpec, Domain, DomainSpec, Points};
 use crate::model::member::Member;
-use crate::model::{Basis, Focus, Layout, Memo, Observations, PriorData, Reading, Settings};
+use crate::model::{Dataset, Focus, Layout, Memo, PriorData, Reading, Settings, Setup};
 use crate::numeric::linalg;
 
 pub(super) fn check(method: &'static dyn Method) {
@@ -65,7 +65,7 @@ fn means(
         },
         Memo::default(),
     );
-    let basis = Basis::new(
+    let setup = Setup::new(
         domain,
         Settings::default(),
         focus,
@@ -83,18 +83,12 @@ fn means(
             sd: None,
         }
     };
-    let observations = Observations::new(&(0..count).map(reading).collect::<Vec<_>>(), &basis);
-    let sites = |points: &Points| Arc::clone(basis.sites(points).for_prior(Some(0)));
+    let dataset = Dataset::new(&(0..count).map(reading).collect::<Vec<_>>(), &setup);
+    let sites = |points: &Points| Arc::clone(setup.sites(points).for_prior(Some(0)));
     let role = Role::Informed(method, 0);
-    let solution = Member::fit(
-        role,
-        &basis,
-        &sites(observations.points()),
-        &observations,
-        &memo,
-    )
-    .unwrap()
-    .solution;
+    let solution = Member::fit(role, &setup, &sites(dataset.points()), &dataset, &memo)
+        .unwrap()
+        .solution;
     let asked = sites(&Points::from_rows(1, places.chunks(1)));
     let process = solution
         .posterior

@@ -15,7 +15,7 @@ use std::fmt::Debug;
 use super::prior::Prior;
 use super::solution::Solution;
 use super::units::Units;
-use super::{Basis, PriorData, Transfer, Unsupported};
+use super::{PriorData, Setup, Transfer, Unsupported};
 use crate::gp::{Hyperpriors, Kernel, Parameter, Posterior};
 use crate::numeric::linalg::Singular;
 use crate::numeric::{Fingerprint, Matrix};
@@ -26,7 +26,7 @@ pub(super) trait Method: Debug + Sync {
     fn name(&self) -> &'static str;
 
     /// The model whose hyperparameters are fitted to the readings.
-    fn design(&self, basis: &Basis, prior: &Prior, seen: Seen) -> Design;
+    fn design(&self, setup: &Setup, prior: &Prior, seen: Seen) -> Design;
 
     /// Draws its conclusions, once the design's process has observed the readings' sites.
     fn solve(&self, _: &Prior, observed: Observed) -> Result<Solution, Singular> {
@@ -132,29 +132,29 @@ impl Role {
         }
     }
 
-    pub fn design(self, basis: &Basis, seen: Seen) -> Design {
+    pub fn design(self, setup: &Setup, seen: Seen) -> Design {
         let mut design = match self {
-            Self::Scratch => scratch::design(basis, seen),
-            Self::Informed(method, prior) => method.design(basis, &basis.priors[prior], seen),
+            Self::Scratch => scratch::design(setup, seen),
+            Self::Informed(method, prior) => method.design(setup, &setup.priors[prior], seen),
         };
-        if let Some(fixed) = &basis.settings.fixed {
-            return fixed::design(basis, fixed, design.units);
+        if let Some(fixed) = &setup.settings.fixed {
+            return fixed::design(setup, fixed, design.units);
         }
-        if basis.settings.noise_sd.is_some() {
+        if setup.settings.noise_sd.is_some() {
             // The instrument's noise is known, so any further roughness belongs to the surface.
-            let roughness = terms::pointwise(basis, &mut design.hyperpriors).scaled(design.noise);
+            let roughness = terms::pointwise(setup, &mut design.hyperpriors).scaled(design.noise);
             design.kernel = design.kernel + roughness;
         }
-        if let Some(looseness) = basis.policy().looseness {
+        if let Some(looseness) = setup.policy().looseness {
             design.hyperpriors = design.hyperpriors.loosened(looseness);
         }
         design
     }
 
-    pub fn solve(self, basis: &Basis, observed: Observed) -> Result<Solution, Singular> {
+    pub fn solve(self, setup: &Setup, observed: Observed) -> Result<Solution, Singular> {
         match self {
             Self::Scratch => Ok(observed.solved()),
-            Self::Informed(method, prior) => method.solve(&basis.priors[prior], observed),
+            Self::Informed(method, prior) => method.solve(&setup.priors[prior], observed),
         }
     }
 
@@ -166,12 +166,12 @@ impl Role {
     }
 
     /// Changes whenever the same readings would give this member other hyperparameters.
-    pub fn fingerprint(self, basis: &Basis) -> Fingerprint {
+    pub fn fingerprint(self, setup: &Setup) -> Fingerprint {
         match self {
-            Self::Scratch => basis.fingerprint(),
+            Self::Scratch => setup.fingerprint(),
             Self::Informed(method, prior) => (method.name().bytes().map(u64::from))
-                .chain([basis.priors[prior].fingerprint.value()])
-                .fold(basis.fingerprint(), Fingerprint::with),
+                .chain([setup.priors[prior].fingerprint.value()])
+                .fold(setup.fingerprint(), Fingerprint::with),
         }
     }
 }

@@ -1,39 +1,39 @@
 //! The pieces that the methods build their kernels from.
 
 use crate::gp::{Hyperpriors, Kernel, Parameter, Shape};
-use crate::model::Basis;
+use crate::model::Setup;
 
 /// The campaign's kernel with a length scale for each feature. The medians are a `length`, as a
 /// share of a square's diagonal, and an `amplitude`.
 pub(super) fn local(
-    basis: &Basis,
+    setup: &Setup,
     hyperpriors: &mut Hyperpriors,
     length: f64,
     amplitude: f64,
 ) -> Kernel {
-    let encoding = &basis.encoding;
+    let encoding = &setup.encoding;
     // A few readings lie ever further apart as features are added, and fewer of those matter.
     let median = length * encoding.diagonal() * (encoding.width() as f64 / 2.0).powf(0.25);
     let lengths = encoding.lengths(|_| hyperpriors.log_normal(median, 1.25));
-    Kernel::stationary(basis.settings.kernel, lengths)
+    Kernel::stationary(setup.settings.kernel, lengths)
         .scaled(hyperpriors.log_normal(amplitude, 1.0))
 }
 
 /// What is added to a prior: smaller and more local than a whole surface.
-pub(super) fn correction(basis: &Basis, hyperpriors: &mut Hyperpriors) -> Kernel {
-    local(basis, hyperpriors, 0.12, 0.4)
+pub(super) fn correction(setup: &Setup, hyperpriors: &mut Hyperpriors) -> Kernel {
+    local(setup, hyperpriors, 0.12, 0.4)
 }
 
 /// A Matérn 5/2 kernel with one length scale in every direction.
-pub(super) fn isotropic(basis: &Basis, length: Parameter) -> Kernel {
-    Kernel::stationary(Shape::Matern52, basis.encoding.shared_length(length))
+pub(super) fn isotropic(setup: &Setup, length: Parameter) -> Kernel {
+    Kernel::stationary(Shape::Matern52, setup.encoding.shared_length(length))
 }
 
 /// One between a point and itself, and nothing between distinct points.
-pub(super) fn pointwise(basis: &Basis, hyperpriors: &mut Hyperpriors) -> Kernel {
+pub(super) fn pointwise(setup: &Setup, hyperpriors: &mut Hyperpriors) -> Kernel {
     Kernel::stationary(
         Shape::Rbf,
-        basis.encoding.shared_length(hyperpriors.fixed(1e-6)),
+        setup.encoding.shared_length(hyperpriors.fixed(1e-6)),
     )
 }
 

@@ -3,7 +3,7 @@
 use super::terms::{correction, isotropic, learned_noise};
 use super::{Design, Method, Seen, Units};
 use crate::gp::{Hyperpriors, Kernel};
-use crate::model::Basis;
+use crate::model::Setup;
 use crate::model::prior::Prior;
 
 #[derive(Debug)]
@@ -14,13 +14,13 @@ impl Method for Vanilla {
         "vanilla"
     }
 
-    fn design(&self, basis: &Basis, prior: &Prior, _: Seen) -> Design {
+    fn design(&self, setup: &Setup, prior: &Prior, _: Seen) -> Design {
         let mut hyperpriors = Hyperpriors::default();
-        let mut kernel = correction(basis, &mut hyperpriors);
+        let mut kernel = correction(setup, &mut hyperpriors);
         if prior.is_uncertain {
             // Beyond the prior's reach its value is a guess, however well it does elsewhere.
-            let length = hyperpriors.fixed(0.15 * basis.encoding.diagonal());
-            kernel = kernel + Kernel::feature(prior.columns.beyond) * isotropic(basis, length);
+            let length = hyperpriors.fixed(0.15 * setup.encoding.diagonal());
+            kernel = kernel + Kernel::feature(prior.columns.beyond) * isotropic(setup, length);
         }
         let noise = learned_noise(&mut hyperpriors);
         Design {

@@ -16,7 +16,7 @@
 use super::terms::{correction, isotropic, learned_noise};
 use super::{Design, Method, Seen, Units};
 use crate::gp::{Hyperpriors, Kernel, Shape};
-use crate::model::Basis;
+use crate::model::Setup;
 use crate::model::prior::Prior;
 use crate::numeric::{mean_and_sd, quantile};
 
@@ -28,17 +28,17 @@ impl Method for Warped {
         "warped"
     }
 
-    fn design(&self, basis: &Basis, prior: &Prior, seen: Seen) -> Design {
+    fn design(&self, setup: &Setup, prior: &Prior, seen: Seen) -> Design {
         // In other units the prior is no baseline, and its scale is learned from nothing.
         let (units, offset, rho) = if is_in_other_units(prior, seen) {
-            (Units::of_readings(seen.values, basis.focus), 1.0, 1.0)
+            (Units::of_readings(seen.values, setup.focus), 1.0, 1.0)
         } else {
             (Units::of_prior(prior), 0.2, 0.3)
         };
         let columns = &prior.columns;
         let value = || Kernel::feature(columns.value);
         let mut hyperpriors = Hyperpriors::default();
-        let mut kernel = correction(basis, &mut hyperpriors);
+        let mut kernel = correction(setup, &mut hyperpriors);
         let noise = learned_noise(&mut hyperpriors);
         let short = hyperpriors.fixed(prior.error_length());
         let mut learned = |median: f64, log_sd: f64| hyperpriors.log_normal(median, log_sd);
@@ -49,11 +49,11 @@ impl Method for Warped {
         let shift = Kernel::Linear(columns.slopes.clone()).scaled(learned(0.5, 1.0));
         let link = Kernel::stationary(Shape::Matern52, [(columns.value, learned(1.5, 0.7))])
             .scaled(learned(0.15, 1.0));
-        let drift = isotropic(basis, learned(0.35 * basis.encoding.diagonal(), 1.0));
+        let drift = isotropic(setup, learned(0.35 * setup.encoding.diagonal(), 1.0));
         kernel = kernel + affine + drift * (gain + shift + link);
         if prior.is_uncertain {
             kernel = kernel
-                + (Kernel::feature(columns.sd) * isotropic(basis, short)).scaled(learned(1.0, 0.5));
+                + (Kernel::feature(columns.sd) * isotropic(setup, short)).scaled(learned(1.0, 0.5));
         }
         if prior.has_detail {
             kernel = kernel + Kernel::feature(columns.detail).scaled(learned(0.5, 1.0));

@@ -114,15 +114,26 @@ impl<'a> Block<'a> {
 
     /// What a column holds, in a few words.
     pub fn contents(&self, index: usize) -> String {
-        let numbers = self
-            .rows()
-            .filter_map(|row| number::either(row.text(index)));
+        // Whether a comma is decimal is not settled yet, so such a number is shown as it is written.
+        let written = |(number, text): (f64, &str)| {
+            if text.contains(',') {
+                excerpt(text)
+            } else {
+                number::spell(number)
+            }
+        };
+        let numbers = || {
+            let texts = self.rows().map(|row| row.text(index));
+            texts.filter_map(|text| Some((number::either(text)?, text)))
+        };
+        let least = numbers().min_by(|a, b| a.0.total_cmp(&b.0));
+        let ends = least.zip(numbers().max_by(|a, b| a.0.total_cmp(&b.0)));
         let example = || {
             self.rows()
                 .map(|row| row.text(index))
                 .find(|text| !text.is_empty())
         };
-        span(numbers)
+        ends.map(|(least, greatest)| format!("{} to {}", written(least), written(greatest)))
             .or_else(|| example().map(|text| format!("text such as \"{}\"", excerpt(text))))
             .unwrap_or("empty".to_owned())
     }

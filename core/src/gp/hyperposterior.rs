@@ -42,7 +42,7 @@ impl Noise {
 
 /// Observations and a model of them, as a function of the hyperparameters' logarithms.
 #[derive(Clone, Copy, Debug)]
-pub struct Likelihood<'a> {
+pub struct Hyperposterior<'a> {
     /// The covariance of the process.
     pub kernel: &'a Kernel,
     /// What is believed of the hyperparameters beforehand.
@@ -75,7 +75,7 @@ struct Factored {
     loss: f64,
 }
 
-impl Likelihood<'_> {
+impl Hyperposterior<'_> {
     /// The negative log posterior density, up to a constant.
     pub fn loss(&self, logs: &[f64]) -> Result<f64, Singular> {
         Ok(self.factor(logs.to_vec())?.loss)
@@ -259,7 +259,7 @@ mod tests {
                 * (Kernel::feature(2).scaled(gain) + Kernel::Constant.scaled(amplitude));
         let mut noise = vec![Noise::Learned(noise); 70];
         noise[3] = Noise::Known(0.5);
-        let likelihood = Likelihood {
+        let hyperposterior = Hyperposterior {
             kernel: &kernel,
             hyperpriors: &hyperpriors,
             sites: &sites,
@@ -268,7 +268,7 @@ mod tests {
         };
 
         let logs: Vec<f64> = hyperpriors.medians().iter().map(|log| log + 0.2).collect();
-        for (index, found) in likelihood
+        for (index, found) in hyperposterior
             .slope(&logs)
             .unwrap()
             .gradient
@@ -278,7 +278,7 @@ mod tests {
             let shifted = |by: f64| {
                 let mut logs = logs.clone();
                 logs[index] += by;
-                likelihood.loss(&logs).unwrap()
+                hyperposterior.loss(&logs).unwrap()
             };
             assert_abs_diff_eq!(
                 found,
@@ -294,14 +294,14 @@ mod tests {
         let kernel = Kernel::Constant.scaled(hyperpriors.fixed(1e-9));
         let sd = hyperpriors.log_normal(0.1, 1e3);
         let values = [3.0, -4.0].repeat(20);
-        let likelihood = Likelihood {
+        let hyperposterior = Hyperposterior {
             kernel: &kernel,
             hyperpriors: &hyperpriors,
             sites: &linalg::zeros(40, 1),
             values: &values,
             noise: &[Noise::Learned(sd); 40],
         };
-        let logs = likelihood.maximise(hyperpriors.medians(), 30).unwrap();
+        let logs = hyperposterior.maximise(hyperpriors.medians(), 30).unwrap();
         assert_relative_eq!(sd.of(&logs), 12.5_f64.sqrt(), max_relative = 1e-3);
     }
 }

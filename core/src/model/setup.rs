@@ -22,7 +22,7 @@ pub struct Focus {
 
 /// The domain's features, the settings and the prepared priors.
 #[derive(Debug)]
-pub struct Basis {
+pub struct Setup {
     pub(super) encoding: Encoding,
     pub(super) settings: Settings,
     policy: Policy,
@@ -34,7 +34,7 @@ pub struct Basis {
 #[derive(Clone, Debug)]
 pub(super) struct Sites(Vec<Arc<Matrix>>);
 
-impl Basis {
+impl Setup {
     /// Prepares `priors`, apart from those that `previous` already has for this domain.
     pub fn new(
         domain: Arc<Domain>,

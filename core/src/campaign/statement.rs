@@ -7,21 +7,18 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 use uuid::Uuid;
 
+use super::finding::HOW_TO_FAIL;
 use super::json::{self, Capped};
-use super::{Labels, Refusal, limits, upload};
+use super::{Finding, Labels, Notes, Refusal, limits, upload};
 use crate::calibration::Outputs;
 use crate::domain::{Axis, Coordinate, Domain, NamedPoint};
 use crate::table::{self, Plate, ReadingRow};
-
-/// How to say that there is no reading.
-pub(super) const HOW_TO_FAIL: &str =
-    r#"if there is no reading, send "failed": "retry" or "unreachable" with the suggestion"#;
 
 /// One entry of a tell: a reading, or the news that there is none.
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
-pub struct Report {
+pub struct TellEntry {
     /// The suggestion that this answers.
     pub suggestion: Option<Uuid>,
     /// Where it was measured. Needed without a suggestion, or if the stage landed elsewhere.
@@ -52,8 +49,8 @@ pub struct Report {
 #[serde(deny_unknown_fields)]
 pub struct Batch {
     /// The entries.
-    #[cfg_attr(feature = "schema", schema(value_type = Vec<Report>))]
-    observations: Capped<Report, { limits::TOLD_AT_ONCE }>,
+    #[cfg_attr(feature = "schema", schema(value_type = Vec<TellEntry>))]
+    observations: Capped<TellEntry, { limits::TOLD_AT_ONCE }>,
 }
 
 /// Why a suggestion gave no reading.
@@ -69,7 +66,7 @@ pub enum Failure {
     Undo,
 }
 
-/// Where in a request a report stands.
+/// Where in a request an entry stands.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Origin {
     Whole,
@@ -78,48 +75,117 @@ pub(super) enum Origin {
     Row(usize),
 }
 
-/// The reports of one request.
+/// An entry whose fields make sense together.
 #[derive(Debug)]
-pub struct Reports {
-    pub(super) entries: Vec<(Origin, Report)>,
+pub(super) enum Statement {
+    Found {
+        suggestion: Option<Uuid>,
+        point: Option<NamedPoint>,
+        finding: Finding,
+        notes: Notes,
+    },
+    Failed {
+        suggestion: Uuid,
+        failure: Failure,
+    },
+}
+
+/// All that one tell says.
+#[derive(Debug)]
+pub struct Statements {
+    pub(super) entries: Vec<(Origin, Statement)>,
     /// For a file, how many of its rows were not filled in.
     pub(super) blank_rows: Option<usize>,
 }
 
-impl Reports {
-    /// The report that a request's query makes.
-    pub fn from_query(report: Report) -> Self {
-        Self::one(Origin::Query, report)
-    }
-
-    fn one(origin: Origin, report: Report) -> Self {
-        Self {
-            entries: vec![(origin, report)],
-            blank_rows: None,
+impl Statement {
+    fn new(entry: TellEntry) -> Result<Self, Refusal> {
+        let TellEntry {
+            suggestion,
+            point,
+            value,
+            outputs,
+            sd,
+            measured_at,
+            metadata,
+            failed,
+        } = entry;
+        match (failed, suggestion) {
+            (None, _) => Ok(Self::Found {
+                suggestion,
+                point,
+                finding: Finding::new(value, sd, outputs)?,
+                notes: Notes {
+                    measured_at,
+                    metadata,
+                },
+            }),
+            _ if value.is_some() || outputs.is_some() => Err(Refusal::invalid(
+                "/failed",
+                "send either value or failed, not both",
+            )),
+            (Some(failure), Some(suggestion)) => Ok(Self::Failed {
+                suggestion,
+                failure,
+            }),
+            (Some(_), None) => Err(Refusal::invalid(
+                "/suggestion",
+                "name the suggestion that failed",
+            )),
         }
     }
 
-    /// Reads one report, or `{"observations": […]}`.
+    pub fn suggestion(&self) -> Option<Uuid> {
+        match *self {
+            Self::Found { suggestion, .. } => suggestion,
+            Self::Failed { suggestion, .. } => Some(suggestion),
+        }
+    }
+}
+
+impl Statements {
+    /// The entry that a request's query makes.
+    pub fn from_query(entry: TellEntry) -> Result<Self, Refusal> {
+        Self::new([(Origin::Query, Ok(entry))], None)
+    }
+
+    fn new(
+        entries: impl IntoIterator<Item = (Origin, Result<TellEntry, Refusal>)>,
+        blank_rows: Option<usize>,
+    ) -> Result<Self, Refusal> {
+        let entries =
+            entries
+                .into_iter()
+                .map(|(origin, entry)| match entry.and_then(Statement::new) {
+                    Ok(statement) => Ok((origin, statement)),
+                    Err(refusal) => Err(origin.blame(refusal)),
+                });
+        Ok(Self {
+            entries: entries.collect::<Result<_, _>>()?,
+            blank_rows,
+        })
+    }
+
+    /// Reads one entry, or `{"observations": […]}`.
     pub fn from_json(bytes: &[u8]) -> Result<Self, Refusal> {
         #[derive(Deserialize)]
         struct Shape {
             observations: Option<de::IgnoredAny>,
         }
         if !json::parse(bytes).is_ok_and(|shape: Shape| shape.observations.is_some()) {
-            return Ok(Self::one(Origin::Whole, json::parse(bytes)?));
+            return Self::new([(Origin::Whole, json::parse(bytes))], None);
         }
-        let reports = json::parse::<Batch>(bytes)?.observations.0;
-        if reports.is_empty() {
+        let entries = json::parse::<Batch>(bytes)?.observations.items()?;
+        if entries.is_empty() {
             return Err(Refusal::invalid(
                 "/observations",
                 "send at least one observation",
             ));
         }
-        let entries = (0..).map(Origin::Item).zip(reports).collect();
-        Ok(Self {
-            entries,
-            blank_rows: None,
-        })
+        Self::new(
+            (0..).map(Origin::Item).zip(entries.into_iter().map(Ok)),
+            None,
+        )
     }
 
     /// Reads a work list, or any table of readings.
@@ -139,22 +205,14 @@ impl Reports {
             let detail = format!("a tell may hold at most {} rows", limits::TOLD_AT_ONCE);
             return Err(Refusal::too_large("", detail));
         }
-        let entries = filled.into_iter().map(|row| {
-            let origin = Origin::Row(row.row);
-            Ok((
-                origin,
-                from_row(row, domain).map_err(|refusal| origin.blame(refusal))?,
-            ))
-        });
-        let entries = entries.collect::<Result<_, Refusal>>()?;
-        Ok(Self {
-            entries,
-            blank_rows: Some(blank.len()),
-        })
+        let entries = filled
+            .into_iter()
+            .map(|row| (Origin::Row(row.row), from_row(row, domain)));
+        Self::new(entries, Some(blank.len()))
     }
 }
 
-fn from_row(row: ReadingRow, domain: &Domain) -> Result<Report, Refusal> {
+fn from_row(row: ReadingRow, domain: &Domain) -> Result<TellEntry, Refusal> {
     let suggestion = row.suggestion.map(|id| {
         let unknown =
             |_| Refusal::invalid("/suggestion", format!("{id:?} is not a suggestion's id"));
@@ -171,7 +229,7 @@ fn from_row(row: ReadingRow, domain: &Domain) -> Result<Report, Refusal> {
             }
         });
     let name = |(axis, cell): (&Axis, _)| (axis.name().to_owned(), as_written(axis, cell));
-    Ok(Report {
+    Ok(TellEntry {
         suggestion: suggestion.transpose()?,
         point: row
             .point
