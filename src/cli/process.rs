@@ -43,7 +43,7 @@ impl ProcessArguments {
         task: impl AsyncFnOnce(Resources, CancellationToken) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        limit_heaps();
+        tune_allocator();
         self.start_logging()?;
         let resources = Resources {
             database_url: self.database.url,
@@ -76,20 +76,28 @@ impl ProcessArguments {
     }
 }
 
-/// glibc makes up to eight heaps a core, and what is freed in one is of no use to the others. As
-/// fits move between threads, each grows to its own peak. The limit is read only at a program's
-/// start, so this replaces the process with itself. If that fails, it goes on as it is.
+/// Tunes glibc's allocator, unless the user has. It reads its settings only at a program's start,
+/// so this replaces the process with itself. If that fails, it goes on as it is.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn limit_heaps() {
+fn tune_allocator() {
     use std::env;
     use std::os::unix::process::CommandExt;
 
-    const VARIABLE: &str = "MALLOC_ARENA_MAX";
-    if env::var_os(VARIABLE).is_none()
+    const SETTINGS: [(&str, usize); 3] = [
+        // It would make eight heaps a core, and what is freed in one is of no use to the others. As
+        // fits move between threads, each heap would grow to its own peak.
+        ("MALLOC_ARENA_MAX", 2),
+        // Keeps one cycle's working memory for the next: getting it afresh makes that a third slower.
+        ("MALLOC_TRIM_THRESHOLD_", 32 << 20),
+        // Larger blocks go back to the system as soon as they are freed.
+        ("MALLOC_MMAP_THRESHOLD_", 4 << 20),
+    ];
+    if SETTINGS.iter().all(|(name, _)| env::var_os(name).is_none())
         && let Ok(program) = env::current_exe()
     {
+        let settings = SETTINGS.map(|(name, value)| (name, value.to_string()));
         let mut again = std::process::Command::new(program);
-        let _failure = again.args(env::args_os().skip(1)).env(VARIABLE, "2").exec();
+        let _failure = again.args(env::args_os().skip(1)).envs(settings).exec();
     }
 }
 
