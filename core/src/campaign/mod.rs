@@ -10,6 +10,7 @@ mod calibration_goal;
 mod correct;
 mod definition;
 mod draft;
+mod earlier;
 mod fields;
 mod finding;
 mod fitted;

@@ -1,10 +1,9 @@
 //! The rules of a tell: what is new, what is a repeat and what is a contradiction.
 
-use std::collections::{HashMap, HashSet};
-
 use jiff::Timestamp;
 use uuid::Uuid;
 
+use super::earlier::Earlier;
 use super::rounding::{self, Digits};
 use super::statement::{Origin, Statement};
 use super::told::contradiction;
@@ -13,7 +12,6 @@ use super::{
     Refusal, RowCounts, Statements, Suggestion, SuggestionState, Told,
 };
 use crate::domain::NamedPoint;
-use crate::numeric::Fingerprint;
 
 /// What became of one entry.
 enum Effect {
@@ -28,52 +26,7 @@ struct Telling<'a> {
     campaign: &'a mut Campaign,
     intent: Intent,
     now: Timestamp,
-    /// What was stored before this tell: a file may repeat its own rows on purpose.
     earlier: Earlier,
-    /// Stored readings that a row of this file has been matched with.
-    matched: HashSet<Uuid>,
-}
-
-/// Stored observations, under what a repeat of them would say.
-#[derive(Default)]
-struct Earlier {
-    by_suggestion: HashMap<Uuid, Vec<Uuid>>,
-    by_value: HashMap<Fingerprint, Vec<Uuid>>,
-}
-
-impl Earlier {
-    /// Only a file, or an answer to a settled suggestion, can repeat anything.
-    fn of(campaign: &Campaign, statements: &Statements) -> Self {
-        let is_settled = |id| {
-            campaign
-                .suggestion(id)
-                .is_some_and(|held| held.record.state != SuggestionState::Open)
-        };
-        let may_repeat = |(origin, statement): &(Origin, Statement)| {
-            origin.row().is_some() || statement.suggestion().is_some_and(is_settled)
-        };
-        let mut earlier = Self::default();
-        if !statements.entries.iter().any(may_repeat) {
-            return earlier;
-        }
-        for old in campaign.observations().map(|entry| &entry.record) {
-            if let Some(suggestion) = old.suggestion {
-                earlier
-                    .by_suggestion
-                    .entry(suggestion)
-                    .or_default()
-                    .push(old.id);
-            }
-            for form in old.known_forms() {
-                earlier.by_value.entry(key(form)).or_default().push(old.id);
-            }
-        }
-        earlier
-    }
-}
-
-fn key(measurement: &Measurement) -> Fingerprint {
-    Fingerprint::default().with_numbers(&[measurement.value])
 }
 
 impl Campaign {
@@ -89,7 +42,6 @@ impl Campaign {
             campaign: self,
             intent,
             now,
-            matched: HashSet::new(),
         };
         let mut counts = RowCounts::default();
         let (mut observations, mut conflicts, mut repeated_in) = (Vec::new(), Vec::new(), 0);
@@ -200,7 +152,10 @@ impl Telling<'_> {
     }
 
     fn answer(&mut self, suggestion: &Suggestion, new: Measurement, origin: Origin) -> Effect {
-        if let Some(old) = self.earlier_answer(suggestion, &new, origin) {
+        if let Some(old) = self
+            .earlier
+            .same_answer(self.campaign, suggestion, &new, origin)
+        {
             return Effect::Repeated {
                 id: Some(old.id),
                 revision: old.told_in,
@@ -294,16 +249,7 @@ impl Telling<'_> {
         if origin.row().is_none() || self.intent.duplicates == Some(Duplicates::Keep) {
             return None;
         }
-        // The noise is left out: a file may be sent again with a column of it added.
-        let is_twin = |form: &Measurement| {
-            form.value == new.value && rounding::agree(&form.point, &new.point, Digits::General)
-        };
-        let alike = self.earlier.by_value.get(&key(new))?.iter();
-        let old = alike
-            .filter(|id| !self.matched.contains(id))
-            .filter_map(|&id| Some(&self.campaign.observation(id)?.record))
-            .find(|old| may_be(old) && old.known_forms().any(is_twin))?;
-        self.matched.insert(old.id);
+        let old = self.earlier.take_twin(self.campaign, new, may_be)?;
         Some(match self.intent.duplicates {
             Some(_) => Effect::Repeated {
                 id: Some(old.id),
@@ -311,27 +257,6 @@ impl Telling<'_> {
             },
             None => conflict(old, None, Some(new.value), origin),
         })
-    }
-
-    /// The observation that this same answer made before, even if it has since been retracted.
-    fn earlier_answer(
-        &self,
-        suggestion: &Suggestion,
-        new: &Measurement,
-        origin: Origin,
-    ) -> Option<&Observation> {
-        let digits = origin.row().map_or(Digits::All, |_| Digits::Scientific);
-        let is_same = |form: &Measurement| form.repeats(new, digits);
-        let answers = self
-            .earlier
-            .by_suggestion
-            .get(&suggestion.id)
-            .into_iter()
-            .flatten();
-        answers
-            .chain(&suggestion.observation)
-            .filter_map(|&id| Some(&self.campaign.observation(id)?.record))
-            .find(|old| old.suggestion == Some(suggestion.id) && old.known_forms().any(is_same))
     }
 
     /// The observation that answered a suggestion last, as opposed to one that closed it.

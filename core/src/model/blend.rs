@@ -49,7 +49,7 @@ impl Blend {
         Ok(Self::weighted(setup, members, dataset, sites))
     }
 
-    /// Whether `dataset` are this blend's and then more, on this very `setup`.
+    /// Whether `dataset` is this blend's and then more, on this very `setup`.
     pub fn is_start_of(&self, setup: &Arc<Setup>, dataset: &Dataset) -> bool {
         Arc::ptr_eq(&self.setup, setup) && dataset.starts_with(&self.dataset)
     }

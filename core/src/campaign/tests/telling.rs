@@ -145,3 +145,19 @@ fn records_cannot_outgrow_an_export_that_can_be_imported() {
         .unwrap_err();
     assert_eq!((refusal.fault, lab.values()), (Fault::TooLarge, vec![1.0]));
 }
+
+#[test]
+fn a_change_of_domain_moves_the_records_and_stores_none_again() {
+    let gases = |names: [&str; 2]| json!({"axes": [{"name": "gas", "values": names}]});
+    let mut lab = Lab::new(gases(["N2", "Ar"]));
+    lab.tell(json!({"point": {"gas": "Ar"}, "value": 1}))
+        .unwrap();
+    let patch = json!({"domain": gases(["Ar", "He"])}).to_string();
+    let patch = Patch::from_json(patch.as_bytes()).unwrap();
+    let (definition, _) = lab.campaign.definition().patched(&patch, &[]).unwrap();
+    lab.change(|next, _| next.redefine(Arc::new(definition)))
+        .unwrap();
+
+    assert_eq!(lab.campaign.model_readings()[0].point, [0.0]);
+    assert_eq!(lab.campaign.changed_observations().count(), 0);
+}

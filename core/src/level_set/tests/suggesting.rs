@@ -133,3 +133,28 @@ fn a_large_batch_on_a_large_map_is_whole_and_distinct() {
     batch.dedup();
     assert_eq!(batch.len(), 250);
 }
+
+#[test]
+fn open_points_too_many_to_space_around_are_still_not_offered() {
+    let axes = ["x", "y"].map(|name| json!({"name": name, "min": 0, "max": 29, "step": 1}));
+    let problem = Problem {
+        domain: domain(json!({ "axes": axes })),
+        ..problem(vec![])
+    };
+    let mut open: Vec<_> = problem
+        .domain
+        .candidates()
+        .iter()
+        .map(<[f64]>::to_vec)
+        .collect();
+    let last = open.remove(450);
+    let request = Request {
+        count: 3,
+        open: &open,
+        ..Request::default()
+    };
+    assert_eq!(
+        points(&fit(&problem, &readings(&spread(1), hill)), request),
+        [last]
+    );
+}
