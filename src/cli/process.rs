@@ -87,10 +87,10 @@ fn tune_allocator() {
         // It would make eight heaps a core, and what is freed in one is of no use to the others. As
         // fits move between threads, each heap would grow to its own peak.
         ("MALLOC_ARENA_MAX", 2),
-        // Keeps one cycle's working memory for the next: getting it afresh makes that a third slower.
-        ("MALLOC_TRIM_THRESHOLD_", 32 << 20),
-        // Larger blocks go back to the system as soon as they are freed.
-        ("MALLOC_MMAP_THRESHOLD_", 4 << 20),
+        // These keep one cycle's working memory for the next, which is up to a third slower without.
+        // They are the ceilings that glibc would raise them to by itself, given large enough blocks.
+        ("MALLOC_TRIM_THRESHOLD_", 64 << 20),
+        ("MALLOC_MMAP_THRESHOLD_", 32 << 20),
     ];
     if SETTINGS.iter().all(|(name, _)| env::var_os(name).is_none())
         && let Ok(program) = env::current_exe()
