@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Refusal;
 use crate::domain::{Axis, Coordinate};
+use crate::numeric;
 
 /// A column of coordinates, in which each distinct one is written once.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -116,8 +117,8 @@ pub(super) fn range<'a>(
     let numbers = coordinates
         .into_iter()
         .filter_map(|coordinate| match coordinate {
-            Coordinate::Number(number) => Some((*number, *number)),
+            Coordinate::Number(number) => Some(*number),
             Coordinate::Label(_) => None,
         });
-    numbers.reduce(|(low, high), (number, _)| (low.min(number), high.max(number)))
+    numeric::range(numbers)
 }

@@ -4,7 +4,7 @@
 const LONGEST: usize = 3;
 
 /// The letters for a whole number from 1.
-pub(super) fn write(number: f64) -> Option<String> {
+pub(crate) fn write(number: f64) -> Option<String> {
     if number < 1.0 || number.fract() != 0.0 {
         return None;
     }

@@ -14,7 +14,7 @@ mod from_prior;
 mod hull;
 mod infer;
 mod lattice;
-mod letters;
+pub(crate) mod letters;
 mod levels;
 mod mask;
 mod mixture;

@@ -23,6 +23,12 @@ pub fn mean_and_sd(values: &[f64]) -> (f64, f64) {
     (mean, (squares / count).sqrt())
 }
 
+/// The least and the greatest of some numbers.
+pub fn range(numbers: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
+    let ends = numbers.into_iter().map(|number| (number, number));
+    ends.reduce(|(least, greatest), (number, _)| (least.min(number), greatest.max(number)))
+}
+
 /// The value that `share` of the others lie below, interpolated linearly. Sorts `values`.
 ///
 /// # Panics

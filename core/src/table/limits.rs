@@ -1,6 +1,7 @@
 //! How much a file may hold or expand to.
 
 use super::error::TableError;
+use crate::domain::{MAX_AXES, MAX_CELLS};
 
 /// A greatest count of something.
 #[derive(Debug, Clone, Copy)]
@@ -14,11 +15,11 @@ pub(super) const VALUES: Limit = Limit {
     of: "values",
 };
 pub(super) const SITES: Limit = Limit {
-    most: 250_000,
+    most: MAX_CELLS,
     of: "points",
 };
 pub(super) const AXES: Limit = Limit {
-    most: 16,
+    most: MAX_AXES,
     of: "axes",
 };
 /// Above [`VALUES`], since `block=` and `where=` may choose a part of the file.

@@ -1,5 +1,6 @@
 //! What one cell holds, and the ways in which people and programs spell numbers.
 
+use crate::numeric;
 use crate::table::error::{Choice, excerpt};
 use crate::table::options::Mark;
 
@@ -78,15 +79,10 @@ pub fn spell(number: f64) -> String {
     text.strip_suffix(".0").unwrap_or(&text).to_owned()
 }
 
-/// The least and the greatest of some numbers.
-pub fn range(numbers: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
-    let ends = numbers.into_iter().map(|number| (number, number));
-    ends.reduce(|(least, greatest), (number, _)| (least.min(number), greatest.max(number)))
-}
-
-/// The same in words.
+/// The least and the greatest of some numbers, in words.
 pub fn span(numbers: impl IntoIterator<Item = f64>) -> Option<String> {
-    range(numbers).map(|(least, greatest)| format!("{} to {}", spell(least), spell(greatest)))
+    numeric::range(numbers)
+        .map(|(least, greatest)| format!("{} to {}", spell(least), spell(greatest)))
 }
 
 /// The number `share` of the way along, to fourteen digits of the ends: 0.3, never 0.30000000000000004.

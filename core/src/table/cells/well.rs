@@ -2,7 +2,7 @@
 
 use super::column::KnownAxis;
 use super::names::is_among;
-use crate::domain::Coordinate;
+use crate::domain::{Coordinate, letters};
 
 /// The rows and columns of the largest plate, which has 1,536 wells.
 const SIZE: (usize, usize) = (32, 48);
@@ -60,8 +60,7 @@ impl Plate {
             Coordinate::Number(number) => (1..=most).find(|&count| count as f64 == *number),
             Coordinate::Label(label) => row_index(label),
         };
-        let (row, column) = (count(self.0[0], SIZE.0)? - 1, count(self.0[1], SIZE.1)?);
-        let letter = char::from(b'A' + (row % 26) as u8);
-        Some(format!("{}{letter}{column}", "A".repeat(row / 26)))
+        let (row, column) = (count(self.0[0], SIZE.0)?, count(self.0[1], SIZE.1)?);
+        Some(format!("{}{column}", letters::write(row as f64)?))
     }
 }

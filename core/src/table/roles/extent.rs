@@ -1,5 +1,6 @@
 //! Where a file's points lie in the domain: `extent=`, and the question when they miss it.
 
+use crate::numeric;
 use crate::table::cells::column::{Column, KnownAxis};
 use crate::table::cells::names::same_name;
 use crate::table::cells::number::{self, spell};
@@ -28,7 +29,7 @@ pub fn apply(
             )));
         };
         let range =
-            number::range(numbers.iter().copied()).filter(|&range| range != (*first, *last));
+            numeric::range(numbers.iter().copied()).filter(|&range| range != (*first, *last));
         let Some((low, high)) = range else { continue };
         for number in numbers {
             let share = if high > low {
@@ -103,7 +104,7 @@ impl<'a> Span<'a> {
             let Column::Numbers(numbers) = column else {
                 return None;
             };
-            let (own, bounds) = (number::range(numbers.iter().copied())?, axis.bounds?);
+            let (own, bounds) = (numeric::range(numbers.iter().copied())?, axis.bounds?);
             (own.0 < own.1 && bounds.0 < bounds.1).then_some(Self { axis, own, bounds })
         })
     }
