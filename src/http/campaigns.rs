@@ -93,7 +93,7 @@ pub async fn created(
 
 /// Create a campaign
 ///
-/// Send JSON, or a form with the files of priors, candidates and cells.
+/// Send JSON, or a form with the files of priors, candidates, cells and a region.
 #[utoipa::path(post, path = "/v1/campaigns", tag = "campaigns",
     request_body(content((DraftSchema = "application/json"), (CampaignForm = "multipart/form-data"))),
     responses((status = 201, description = "The new campaign", body = CampaignBody)))]

@@ -9,7 +9,7 @@ use strandline_core::campaign::upload::{Upload, Uploads};
 use strandline_core::campaign::{Fields, PriorSource, Refusal, json, limits};
 use strandline_core::table;
 
-const FILE_FIELDS: [&str; 3] = ["prior", "candidates", "cells"];
+const FILE_FIELDS: [&str; 4] = ["prior", "candidates", "cells", "region"];
 
 /// A table: delimited text, a matrix, a well plate, xlsx, npy, or an ESRI, Surfer or ZMAP grid.
 #[derive(ToSchema)]
@@ -37,6 +37,9 @@ pub struct CampaignForm {
     candidates: Option<TableFile>,
     /// The points to map.
     cells: Option<TableFile>,
+    /// The site's outline, as GeoJSON.
+    #[schema(value_type = Option<String>, format = Binary)]
+    region: Option<Vec<u8>>,
 }
 
 /// Reads a new campaign from a form's parts and the request's query.
@@ -110,6 +113,7 @@ fn uploads<'a>(files: &[&'a Part], pairs: &mut Pairs) -> Result<Uploads<'a>, Ref
     for (field, place) in [
         ("candidates", &mut uploads.candidates),
         ("cells", &mut uploads.cells),
+        ("region", &mut uploads.region),
     ] {
         for part in named(field) {
             let options = pairs

@@ -6,7 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Scene;
-use super::arrangement::{Arrangement, Grid};
+use super::arrangement::Arrangement;
+use strandline_core::domain::Grid;
 
 /// A triangle with a side this many times the usual longest one spans a bay or a hole.
 const LONGEST_SIDE: f64 = 4.0;

@@ -1,11 +1,12 @@
 //! A map over two axes.
 
-use super::arrangement::{Arrangement, Grid};
+use super::arrangement::Arrangement;
 use super::boundary::Mesh;
 use super::chart::{Chart, FAINT_INK, Fill, INK, Pen, Scale, WHITE, ellipse, line};
 use super::scene::side;
 use super::{Layer, Marks, Scene, palette, tiles};
 use strandline_core::campaign::Map;
+use strandline_core::domain::Grid;
 
 /// The greatest width and height of a plot.
 const ROOM: [f32; 2] = [620.0, 500.0];

@@ -7,7 +7,8 @@ use uuid::Uuid;
 
 use super::periods::{self, Periods};
 use super::{
-    Draft, Fault, Labels, Patch, Prior, PriorOutline, Problem, Refusal, Settings, json, limits,
+    Draft, Fault, Labels, Patch, Prior, PriorOutline, Problem, Refusal, Settings, axis_units, json,
+    limits,
 };
 use crate::domain::{Domain, DomainFrom, DomainSpec, PriorHints};
 use crate::model::{Layout, PriorData};
@@ -68,10 +69,15 @@ impl Definition {
         priors: &[Prior],
         labels: Option<&Labels>,
     ) -> Result<(Self, Parts), Refusal> {
-        let (given, wanted) = (draft.domain.unwrap_or_default(), draft.domain_from);
+        let (mut given, wanted) = (draft.domain.unwrap_or_default(), draft.domain_from);
+        if given.crs.is_some() && draft.crs.is_some() {
+            return Err(Refusal::invalid("/crs", "crs is given in the domain too"));
+        }
+        given.crs = given.crs.or(draft.crs);
         let periods = draft.period.as_deref().map(periods::parse).transpose()?;
         let settings = draft.settings;
-        let (spec, domain_from) = choose_domain(given, wanted, periods, priors.first())?;
+        let (mut spec, domain_from) = choose_domain(given, wanted, periods, priors.first())?;
+        axis_units::apply(&draft.axis_units.unwrap_or_default(), &mut spec.axes)?;
         let definition = Self::new(settings, &spec, domain_from, priors)?;
         definition.check_new(priors)?;
         definition.grown_by(Parts::whole(&spec, priors, labels))
@@ -282,7 +288,7 @@ fn choose_domain(
             };
             let (mut spec, way) = table.domain(&hints).map_err(blame)?;
             spec.constraints.extend(given.constraints);
-            spec.region = given.region;
+            (spec.region, spec.crs) = (given.region, given.crs);
             spec.mask = given.mask.or(spec.mask);
             (spec, Some(way), hints.periods)
         }

@@ -34,6 +34,10 @@ pub struct Draft {
     pub domain_from: Option<DomainFrom>,
     /// The periods of its axes, as a form gives them.
     pub period: Option<String>,
+    /// The units of its axes, likewise.
+    pub axis_units: Option<String>,
+    /// Its coordinate reference system, likewise.
+    pub crs: Option<String>,
     /// What is known from similar samples.
     pub priors: Vec<PriorSpec>,
 }
@@ -72,6 +76,10 @@ macro_rules! draft_of_kind {
             /// Gives axes their `period` without writing them out: `theta:360`, several such with commas
             /// between them, or `none` if the prior's angles do not wrap.
             period: Option<String>,
+            /// Gives axes their `unit` without writing them out: `x:mm,y:mm`.
+            axis_units: Option<String>,
+            /// Gives the domain its `crs` without writing it out, such as `EPSG:28992`.
+            crs: Option<String>,
             /// What is known from similar samples.
             #[cfg_attr(feature = "schema", schema(value_type = Option<Vec<super::PriorSpec>>))]
             priors: Option<super::json::Capped<super::PriorSpec, { limits::PRIORS }>>,
@@ -104,6 +112,8 @@ macro_rules! draft_of_kind {
                     domain: own.domain,
                     domain_from: own.domain_from,
                     period: own.period,
+                    axis_units: own.axis_units,
+                    crs: own.crs,
                     priors: own.priors.unwrap_or_default().items()?,
                 })
             }

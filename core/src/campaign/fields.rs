@@ -8,6 +8,9 @@ use super::draft::check_domain_size;
 use super::{Draft, Refusal, Settings, json};
 use crate::domain::DomainSpec;
 
+/// Fields that are text even where they look like a number, as the unit `1` does.
+const TEXT_FIELDS: [&str; 5] = ["name", "period", "unit", "axis_units", "crs"];
+
 /// The fields of a [`Draft`], gathered one by one and not yet parsed.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Fields(IndexMap<String, Box<RawValue>>);
@@ -17,7 +20,7 @@ impl Fields {
     pub fn set_from_text(&mut self, field: &str, text: &str) -> Result<(), Refusal> {
         let as_json = RawValue::from_string(text.trim().to_owned())
             .ok()
-            .filter(|_| !["name", "period"].contains(&field));
+            .filter(|_| !TEXT_FIELDS.contains(&field));
         let value = as_json.unwrap_or_else(|| raw(&text));
         self.merge(Self([(field.to_owned(), value)].into()))
     }
@@ -76,6 +79,8 @@ impl Patch {
             let detail = match field.as_str() {
                 "kind" | "seed" | "domain_from" => &format!("{field} cannot change"),
                 "period" => "change an axis's period in the domain",
+                "axis_units" => "change an axis's unit in the domain",
+                "crs" => "change the crs in the domain",
                 "priors" => "add or remove priors under …/priors",
                 "domain" if domain.is_none() => "a campaign needs a domain",
                 _ => continue,

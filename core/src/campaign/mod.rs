@@ -6,6 +6,7 @@
 
 mod archive;
 mod ask;
+mod axis_units;
 mod calibration_goal;
 mod correct;
 mod definition;

@@ -1,8 +1,10 @@
-//! Table files as priors, candidates and cells.
+//! Files as priors, candidates, cells and a region.
 
 use super::prior_axis::{self, PriorAxis};
-use super::{Definition, Labels, PriorTable, Problem, Refusal, limits};
-use crate::domain::{Axis, AxisScale, AxisSpec, Coordinate, DomainSpec, MAX_AXES, MAX_CELLS};
+use super::{Definition, Labels, PriorTable, Problem, Refusal, json, limits};
+use crate::domain::{
+    Axis, AxisScale, AxisSpec, Coordinate, DomainSpec, MAX_AXES, MAX_CELLS, RegionSpec,
+};
 use crate::model::{Layout, ValueScale};
 use crate::table::{self, KnownAxis};
 
@@ -28,6 +30,8 @@ pub struct Uploads<'a> {
     pub candidates: Option<Upload<'a>>,
     /// The points to map.
     pub cells: Option<Upload<'a>>,
+    /// The site's outline, as GeoJSON.
+    pub region: Option<Upload<'a>>,
 }
 
 /// What [`Uploads`] held.
@@ -122,6 +126,15 @@ impl Upload<'_> {
         Ok((sites, axes))
     }
 
+    fn outline(&self) -> Result<RegionSpec, Refusal> {
+        let outline = serde_json::from_slice(json::content(self.bytes)).map_err(|error| {
+            let detail =
+                format!("an outline must be GeoJSON in UTF-8, and this is not JSON: {error}");
+            self.blame(Refusal::invalid("", detail))
+        })?;
+        Ok(RegionSpec::Geojson(outline))
+    }
+
     fn blame(&self, error: impl Into<Refusal>) -> Refusal {
         let mut refusal = error.into().in_parameter(&self.field);
         let name = self
@@ -139,13 +152,19 @@ impl Upload<'_> {
 }
 
 impl Uploads<'_> {
-    /// Reads the files. Candidates and cells go into `domain`; the priors and the candidates'
+    /// Reads the files. Candidates, cells and the region go into `domain`; the priors and the candidates'
     /// labels are returned.
     pub fn read_into(
         &self,
         domain: &mut DomainSpec,
         scale: ValueScale,
     ) -> Result<(Vec<PriorTable>, Option<Labels>), Refusal> {
+        if let Some(upload) = &self.region
+            && domain.region.replace(upload.outline()?).is_some()
+        {
+            let detail = "a region is given both as a file and in the domain";
+            return Err(Refusal::invalid("", detail).in_parameter("region"));
+        }
         let known = axes_of(domain);
         // With no axes given, the first prior names them. If it cannot, the other files may.
         let tables = match (

@@ -67,7 +67,7 @@ fn divides_a_turn(sorted: &[f64]) -> bool {
 }
 
 /// The words of a name such as `windDir_2 (°)`, in lower case.
-fn words(name: &str) -> Vec<String> {
+pub(super) fn words(name: &str) -> Vec<String> {
     let (mut spaced, mut previous) = (String::new(), ' ');
     for letter in name.chars() {
         if letter.is_uppercase() && previous.is_lowercase() {

@@ -16,6 +16,7 @@ pub(super) const MARGIN: f64 = 0.1;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Axis {
     pub(super) name: String,
+    pub(super) unit: Option<String>,
     pub(super) bounds: (f64, f64),
     /// `None` on a continuous axis. A category's levels are 0, 1, 2 and so on.
     pub(super) levels: Option<Levels>,
@@ -30,6 +31,19 @@ impl Axis {
     /// The key of this axis in a point.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What it is measured in, if that was said.
+    pub fn unit(&self) -> Option<&str> {
+        self.unit.as_deref()
+    }
+
+    /// The distance between levels, if the axis is stepped.
+    pub fn step(&self) -> Option<f64> {
+        match self.levels {
+            Some(Levels::Stepped { step, .. }) => Some(step),
+            _ => None,
+        }
     }
 
     /// Whether the levels are labels with no order.

@@ -9,6 +9,7 @@ use super::{Axis, AxisScale, AxisSpec, Coordinate, DomainError, MAX_AXES, Normal
 const MAX_LABELS: usize = 256;
 const MAX_VALUES: usize = 1_000_000;
 const MAX_NAME_BYTES: usize = 200;
+const MAX_UNIT_LENGTH: usize = 32;
 /// Sums and squares of coordinates must stay finite.
 const MAX_MAGNITUDE: f64 = 1e100;
 /// The smallest step or range, as a share of the largest coordinate, that rounding leaves whole.
@@ -40,6 +41,13 @@ impl Axis {
         let is_readable = !name.trim().is_empty() && !name.contains(char::is_control);
         let rule = format!("a name is 1 to {MAX_NAME_BYTES} bytes of text on one line");
         require(is_readable && name.len() <= MAX_NAME_BYTES, "name", &rule)?;
+        let unit = spec.unit.as_deref().map(str::trim);
+        let is_short = |unit: &str| {
+            (1..=MAX_UNIT_LENGTH).contains(&unit.chars().count())
+                && !unit.contains(char::is_control)
+        };
+        let rule = format!("a unit is 1 to {MAX_UNIT_LENGTH} characters of text on one line");
+        require(unit.is_none_or(is_short), "unit", &rule)?;
 
         let (levels, labels) = match &spec.values {
             Some(values) => listed(spec, values).map(|(levels, labels)| (Some(levels), labels))?,
@@ -69,6 +77,7 @@ impl Axis {
         require(!spec.letters || labels.is_none(), "letters", rule)?;
         let axis = Self {
             name: name.clone(),
+            unit: unit.map(str::to_owned),
             bounds,
             levels,
             labels,

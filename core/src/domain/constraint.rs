@@ -4,6 +4,7 @@ use super::axis::find_numeric_axis;
 use super::axis_rules::is_moderate;
 use super::error::require;
 use super::levels::tidy;
+use super::polygon::HalfPlane;
 use super::{Axis, ConstraintSpec, DomainError, MAX_AXES};
 
 /// The least and greatest value still open on each axis. Entries past the last axis are unused.
@@ -149,7 +150,21 @@ impl Constraint {
         outcome
     }
 
-    fn weight(&self, axis: usize) -> f64 {
+    /// Its bounds on a plane, with the other axes as at `point`. It must weigh one of the two.
+    pub fn half_planes(&self, plane: [usize; 2], point: &[f64]) -> impl Iterator<Item = HalfPlane> {
+        let weights = plane.map(|axis| self.weight(axis));
+        let (sum, length) = (self.sum(point), weights[0].hypot(weights[1]));
+        let direction = weights.map(|weight| weight / length);
+        let bounds = [(self.lower, -1.0), (self.upper, 1.0)].into_iter();
+        let sides = bounds.map(move |(bound, sign)| HalfPlane {
+            through: [0, 1]
+                .map(|side| point[plane[side]] + (bound - sum) / length * direction[side]),
+            normal: direction.map(|part| sign * part),
+        });
+        sides.filter(|side| side.through.iter().all(|at| at.is_finite()))
+    }
+
+    pub fn weight(&self, axis: usize) -> f64 {
         self.terms
             .iter()
             .find(|term| term.0 == axis)

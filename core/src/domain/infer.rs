@@ -150,13 +150,14 @@ fn evenly_stepped(name: &str, levels: &[f64]) -> Option<AxisSpec> {
 }
 
 impl DomainSpec {
-    /// The same domain with its axes written out in full.
+    /// The same domain with its axes and its `crs` written out in full.
     pub fn completed(mut self) -> Result<Self, DomainError> {
         let axes = complete_axes(&self)?;
         if self.axes.is_empty() && self.candidates.is_none() {
             self.candidates = self.cells.take();
         }
-        Ok(Self { axes, ..self })
+        let crs = self.checked_crs()?.map(|crs| crs.to_string());
+        Ok(Self { axes, crs, ..self })
     }
 }
 

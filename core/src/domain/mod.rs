@@ -8,9 +8,13 @@ mod axis;
 mod axis_rules;
 mod cells;
 mod circle;
+mod compass;
 mod constraint;
+mod crs;
 pub(crate) mod error;
 mod from_prior;
+mod geojson;
+mod grid;
 mod hull;
 mod infer;
 mod lattice;
@@ -20,6 +24,7 @@ mod mask;
 mod mixture;
 mod neighbours;
 mod point;
+mod polygon;
 mod region;
 mod request;
 mod sample;
@@ -28,20 +33,28 @@ mod space;
 mod spec;
 #[cfg(test)]
 mod tests;
+mod tiling;
 mod view;
+
+use std::sync::OnceLock;
 
 use rand::{Rng, RngExt};
 
 pub use angle::Angle;
 pub use axis::Axis;
 pub use cells::Cells;
+pub use crs::{Crs, could_be_degrees};
 pub use error::DomainError;
 pub use from_prior::{DomainFrom, PriorHints};
+pub use geojson::GeoJson;
+pub use grid::Grid;
 pub use infer::Column;
 pub use lattice::Lattice;
 pub use point::{Coordinate, NamedPoint, Point, Points, squared_distance};
+pub use polygon::{Polygon, Position, Ring};
 pub use request::Request;
 pub use spec::{AxisScale, AxisSpec, ConstraintSpec, DomainSpec, Normal, NumberType, RegionSpec};
+pub use tiling::{MAX_PIXELS, Raster, Tiling};
 pub use view::View;
 
 use axis::{CONTINUOUS_SITE_SHARE, SITE_SHARE};
@@ -66,11 +79,14 @@ pub struct Domain {
     dropped_candidates: usize,
     /// Built at once, since its first use could be under the write lock.
     neighbours: Neighbours,
+    crs: Option<Crs>,
+    cell_areas: OnceLock<Option<Vec<f64>>>,
 }
 
 impl Domain {
     /// Checks a description, and refuses one that allows no point.
     pub fn new(spec: &DomainSpec) -> Result<Self, DomainError> {
+        let crs = spec.checked_crs()?;
         let space = Space::new(axis_rules::check_axes(&infer::complete_axes(spec)?)?, spec)?;
         let parse = |field, list: &Option<Vec<NamedPoint>>| {
             list.as_ref()
@@ -100,12 +116,19 @@ impl Domain {
             neighbours: Neighbours::new(&space.axes, candidates.points()),
             candidates,
             space,
+            crs,
+            cell_areas: OnceLock::new(),
         })
     }
 
     /// The axes, in the order of a [`Point`]'s numbers.
     pub fn axes(&self) -> &[Axis] {
         &self.space.axes
+    }
+
+    /// The system that the coordinates are in, if one was named.
+    pub fn crs(&self) -> Option<Crs> {
+        self.crs
     }
 
     /// The cells of the default map.
@@ -118,8 +141,8 @@ impl Domain {
         if *view == View::default() {
             return Ok(self.cells().clone());
         }
-        let is_own = self.has_own_candidates || self.own_cells.is_some();
-        view.cells(&self.space, is_own.then(|| self.cells().points()))
+        let own = self.has_own_cells().then(|| self.cells().points());
+        view.cells(&self.space, own)
     }
 
     /// Every point that can be suggested if they can be listed, else a fixed pool of them.
@@ -251,6 +274,11 @@ impl Domain {
         coordinates
             .map(|(axis, &value)| (axis.name.clone(), axis.coordinate(value)))
             .collect()
+    }
+
+    /// Whether the user listed the cells, as candidates or apart from them.
+    fn has_own_cells(&self) -> bool {
+        self.has_own_candidates || self.own_cells.is_some()
     }
 
     fn nearest(&self, point: &[f64]) -> Option<usize> {

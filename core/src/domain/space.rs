@@ -13,7 +13,7 @@ pub(super) const MAX_CONSTRAINTS: usize = 256;
 pub(super) struct Space {
     pub axes: Vec<Axis>,
     pub constraints: Vec<Constraint>,
-    region: Option<Region>,
+    pub region: Option<Region>,
     mask: Option<Mask>,
 }
 
@@ -57,10 +57,12 @@ impl Space {
             .iter()
             .all(|constraint| constraint.holds(point))
             && self.region.as_ref().is_none_or(in_region)
-            && self
-                .mask
-                .as_ref()
-                .is_none_or(|mask| mask.keeps(point, &self.axes))
+            && self.is_unmasked(point)
+    }
+
+    pub fn is_unmasked(&self, point: &[f64]) -> bool {
+        let mask = self.mask.as_ref();
+        mask.is_none_or(|mask| mask.keeps(point, &self.axes))
     }
 
     /// Cuts a window to the region's bounding box, if they meet.

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Coordinate, NamedPoint};
+use super::{Coordinate, GeoJson, NamedPoint};
 
 /// Where measurements can be made, and what is mapped.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -31,6 +31,10 @@ pub struct DomainSpec {
     /// so many kept, so many left out, and so on. Cells after the last run are left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mask: Option<Vec<u64>>,
+    /// The coordinate reference system, such as `EPSG:28992`. It is passed on to GIS output, and
+    /// nothing is reprojected.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crs: Option<String>,
 }
 
 /// An axis: a range from `min` to `max`, or a list of `values`.
@@ -40,6 +44,9 @@ pub struct DomainSpec {
 pub struct AxisSpec {
     /// The key of this axis in a point.
     pub name: String,
+    /// What it is measured in, such as `mm`. It is shown, and nothing is converted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<String>,
     /// The lower bound.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min: Option<f64>,
@@ -167,4 +174,8 @@ pub enum RegionSpec {
     /// The corners, in order around the outline.
     #[cfg_attr(feature = "schema", schema(value_type = Vec<IndexMap<String, f64>>))]
     Polygon(Vec<NamedPoint>),
+    /// A Polygon or MultiPolygon, holes included, alone or in a Feature or FeatureCollection.
+    /// Easting or longitude comes first, whatever the order of the axes.
+    #[cfg_attr(feature = "schema", schema(value_type = Object))]
+    Geojson(GeoJson),
 }

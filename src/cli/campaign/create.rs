@@ -26,6 +26,15 @@ pub struct Arguments {
     /// The points to map, if they are not the candidates
     #[arg(long, value_name = "FILE")]
     cells: Option<PathBuf>,
+    /// The site's outline, as GeoJSON in the coordinates of the axes
+    #[arg(long, value_name = "FILE")]
+    region: Option<PathBuf>,
+    /// The coordinate reference system, such as EPSG:28992; nothing is reprojected
+    #[arg(long, value_name = "EPSG:CODE")]
+    crs: Option<String>,
+    /// The units of the axes, such as x:mm,y:mm
+    #[arg(long, value_name = "AXIS:UNIT")]
+    axis_units: Option<String>,
     /// Axes whose two ends meet, such as theta:360, or none
     #[arg(long, value_name = "AXIS:PERIOD")]
     period: Option<String>,
@@ -71,6 +80,7 @@ impl Arguments {
             ("spec", &self.spec),
             ("candidates", &self.candidates),
             ("cells", &self.cells),
+            ("region", &self.region),
         ];
         let others =
             (others.into_iter()).filter_map(|(field, path)| Some(attach(field, path.as_ref()?)));
@@ -79,6 +89,8 @@ impl Arguments {
             ("threshold", self.threshold),
             ("side", self.side),
             ("period", self.period),
+            ("axis_units", self.axis_units),
+            ("crs", self.crs),
             ("name", self.name),
             ("budget", self.budget),
             ("target_f1", self.target_f1),

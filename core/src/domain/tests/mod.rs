@@ -4,8 +4,10 @@ mod axes;
 mod circles;
 mod from_prior;
 mod laws;
+mod outlines;
 mod rules;
 mod sites;
+mod tiling;
 mod views;
 
 use serde_json::{Value, json};
