@@ -57,6 +57,16 @@ impl Client {
         self.send(&Request::get(format!("/{id}")))?.json()
     }
 
+    /// A campaign whose summary reflects every tell so far.
+    pub fn settled_campaign(&self, id: Uuid) -> Result<Campaign, Error> {
+        // A prediction waits for the fit, and one at no points costs nothing more.
+        self.send(&Request::post_json(
+            format!("/{id}/predict"),
+            &json!({"points": []}),
+        ))?;
+        self.campaign(id)
+    }
+
     /// A campaign's axes.
     pub fn axes(&self, id: Uuid) -> Result<Vec<Axis>, Error> {
         #[derive(Deserialize)]

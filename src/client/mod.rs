@@ -22,7 +22,7 @@ pub use error::{Conflict, Error, ProblemDetails};
 pub use request::{Attachment, Reply, Request};
 pub use retry::Retry;
 pub use wire::{
-    Asked, Campaign, Experiment, Parameter, Posterior, Prior, Stop, Suggestion, Summary,
+    Asked, Campaign, Experiment, Parameter, Posterior, Prior, Stop, Suggestion, Summary, Waiting,
 };
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);

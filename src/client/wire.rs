@@ -27,6 +27,10 @@ pub struct Campaign {
     pub threshold: Option<Value>,
     /// For a level set, the side of the threshold that is sought.
     pub side: Option<String>,
+    /// For a level set, the unit of its value.
+    pub unit: Option<String>,
+    /// For a level set, the limit on its target's share, under the name of its rule.
+    pub require: Option<IndexMap<String, f64>>,
     /// For a calibration, the data that the simulator is to match.
     pub experiments: Option<Vec<Experiment>>,
     /// The most readings that there may be.
@@ -66,13 +70,25 @@ pub struct Experiment {
 pub struct Summary {
     /// The share of cells in the target set.
     pub target_share: Option<f64>,
+    /// Where the true share probably lies.
+    pub target_share_interval: Option<[f64; 2]>,
+    /// The area of those cells.
+    pub target_area: Option<f64>,
+    /// Where the true area probably lies.
+    pub target_area_interval: Option<[f64; 2]>,
+    /// The unit of that area.
+    pub area_unit: Option<String>,
+    /// `pass` or `fail`.
+    pub verdict: Option<String>,
+    /// The share of cells that the map is expected to have wrong.
+    pub wrong_share: Option<f64>,
     /// The share of cells that are undecided.
     pub undecided_share: Option<f64>,
     /// The F1 score that the map is expected to have.
     pub expected_f1: Option<f64>,
     /// Where that score probably lies.
     pub expected_f1_interval: Option<[f64; 2]>,
-    /// How much of the prediction error the priors remove.
+    /// Roughly the share of readings that the priors save.
     pub prior_benefit: Option<f64>,
     /// The least discrepancy of any run of a simulator.
     pub best_discrepancy: Option<f64>,
@@ -113,6 +129,18 @@ pub struct Stop {
     pub recommended: bool,
     /// Why, or why fewer points came than were asked for.
     pub reason: Option<String>,
+    /// What still stands in the way.
+    #[serde(default)]
+    pub waiting_for: Vec<Waiting>,
+}
+
+/// One thing that a stop waits for.
+#[derive(Debug, Deserialize)]
+pub struct Waiting {
+    /// Which kind of thing.
+    pub code: String,
+    /// A sentence for people.
+    pub detail: String,
 }
 
 /// The answer to an ask.
@@ -146,14 +174,21 @@ impl Stop {
         )
     }
 
+    /// What to tell the user, if further readings have stopped improving the map.
+    pub fn stalled(&self) -> Option<&str> {
+        let stalled = self.waiting_for.iter().find(|one| one.code == "stalled");
+        stalled.map(|one| one.detail.as_str())
+    }
+
     /// The reason, in words.
     pub fn explanation(&self) -> &str {
         match self.reason.as_deref() {
             Some("exhausted") => "no point is left",
             Some("budget") => "the budget is used",
             Some("all_open") => "the remaining points wait for answers from others",
-            Some("target_f1") => "the map has reached its target F1",
-            Some("decided") => "every cell is decided",
+            Some("target_f1") => "the map is as good as the goal asks",
+            Some("decided") => "next to nothing of the map is in doubt",
+            Some("verdict") => "the verdict is in",
             Some("converged") => "more runs would not change the answer",
             Some("at_bound") => "a bound cuts the posterior off",
             Some("no_fit") => "no one set of parameters explains the data",

@@ -105,7 +105,7 @@ pub struct Proposal {
     /// Whether the domain had fewer points than were sought.
     is_short: bool,
     fitted_revision: i64,
-    advice: Option<StopReason>,
+    advice: Stop,
 }
 
 /// What came of a proposal.
@@ -216,7 +216,7 @@ impl Campaign {
         }
         picks.points.truncate(count);
         let reason = if resumed.len() + picks.points.len() == ask.count {
-            proposal.advice
+            None
         } else if others_are_open && self.budget_left(0) > 0 {
             Some(StopReason::AllOpen)
         } else if picks.points.len() == count {
@@ -249,7 +249,7 @@ impl Campaign {
         self.check_size()?;
         Ok(Attempt::Done(Asked {
             revision: proposal.fitted_revision,
-            stop: reason.into(),
+            stop: proposal.advice.overruled_by(reason),
             suggestions,
         }))
     }

@@ -6,9 +6,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{
-    Campaign, Expectation, Fault, Figures, Fit, FitError, Observation, Refusal, Stop, StopReason,
-};
+use super::{Campaign, Expectation, Fault, Figures, Fit, FitError, Observation, Refusal, Stop};
 use crate::calibration;
 use crate::domain::{Point, Request};
 use crate::level_set::{self, Check};
@@ -92,7 +90,7 @@ impl Fitted {
 
     /// What to publish of this fit.
     pub fn progress(&self) -> Progress {
-        let stop = self.campaign.hard_stop().or_else(|| self.advice()).into();
+        let stop = self.advice().overruled_by(self.campaign.hard_stop());
         Progress {
             revision: self.revision(),
             observation_count: self.campaign.observation_count(),
@@ -125,7 +123,12 @@ impl Fitted {
         }
     }
 
-    pub(super) fn advice(&self) -> Option<StopReason> {
-        self.fit.advice()
+    pub(super) fn advice(&self) -> Stop {
+        let reason = self.fit.advice();
+        Stop {
+            recommended: reason.is_some(),
+            reason,
+            waiting_for: self.fit.waiting_for(),
+        }
     }
 }

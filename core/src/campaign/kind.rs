@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::calibration_goal::{self, CalibrationGoal};
 use super::level_set_goal;
-use super::{Campaign, Definition, Expectation, Finding, LevelSetGoal, Refusal, StopReason};
+use super::{
+    Campaign, Definition, Expectation, Finding, LevelSetGoal, Refusal, StopReason, Waiting,
+};
 use crate::calibration;
 use crate::domain::{Domain, Point, Request};
 use crate::level_set::{self, Advice, Check};
@@ -27,8 +29,8 @@ pub enum Goal {
 /// A goal with its domain and priors: all that a fit needs but the readings.
 #[derive(Clone)]
 pub enum Problem {
-    /// Of a level set campaign.
-    LevelSet(Arc<level_set::Problem>),
+    /// Of a level set campaign, with the terms of its end.
+    LevelSet(Arc<level_set::Problem>, level_set::Terms),
     /// Of a calibration campaign.
     Calibration(Arc<calibration::Problem>),
 }
@@ -71,9 +73,13 @@ impl Goal {
         seed: u64,
     ) -> Result<Problem, Refusal> {
         match self {
-            Self::LevelSet(goal) => Ok(Problem::LevelSet(
-                goal.problem(domain, priors, seed)?.into(),
-            )),
+            Self::LevelSet(goal) => {
+                let terms = goal.terms(&domain)?;
+                Ok(Problem::LevelSet(
+                    goal.problem(domain, priors, seed)?.into(),
+                    terms,
+                ))
+            }
             Self::Calibration(goal) => Ok(Problem::Calibration(
                 goal.problem(domain, !priors.is_empty(), seed)?.into(),
             )),
@@ -85,7 +91,7 @@ impl Definition {
     /// The one number that stands for a finding, unless this kind of campaign cannot take it.
     pub(super) fn value_of(&self, finding: &Finding) -> Result<f64, Refusal> {
         match self.problem() {
-            Problem::LevelSet(problem) => level_set_goal::value_of(problem, finding),
+            Problem::LevelSet(problem, _) => level_set_goal::value_of(problem, finding),
             Problem::Calibration(problem) => calibration_goal::value_of(problem, finding),
         }
     }
@@ -104,7 +110,7 @@ impl Definition {
         let counts = |site: &Point, at: &Point| match self.problem() {
             // Runs can be far closer than 0.1% of an axis, and still be different runs.
             Problem::Calibration(_) => site == at,
-            Problem::LevelSet(_) => domain.same_site(site, at),
+            Problem::LevelSet(..) => domain.same_site(site, at),
         };
         let first = |site: &&Point| measured.iter().position(|at| counts(site, at));
         sites.iter().map(first).collect()
@@ -115,7 +121,7 @@ impl Campaign {
     /// Roughly the memory that its fit will hold. A calibration's is always small.
     pub fn fit_bytes(&self) -> usize {
         match self.definition().problem() {
-            Problem::LevelSet(problem) => problem.footprint(self.observation_count()).bytes(),
+            Problem::LevelSet(problem, _) => problem.footprint(self.observation_count()).bytes(),
             Problem::Calibration(_) => 0,
         }
     }
@@ -129,7 +135,7 @@ impl Fit {
         previous: Option<&Self>,
     ) -> Result<Self, FitError> {
         match campaign.definition().problem() {
-            Problem::LevelSet(problem) => {
+            Problem::LevelSet(problem, terms) => {
                 let previous = previous.and_then(Self::level_set);
                 let stored = memo.and_then(|memo| serde_json::from_str(memo).ok());
                 let blank = Default::default();
@@ -143,7 +149,11 @@ impl Fit {
                     memo,
                     previous,
                 );
-                Ok(Self::LevelSet(fit?.into()))
+                let terms = level_set::Terms {
+                    unreachable: campaign.unreachable().cloned().collect(),
+                    ..terms.clone()
+                };
+                Ok(Self::LevelSet(fit?.on_terms(terms).into()))
             }
             Problem::Calibration(problem) => Ok(Self::Calibration(
                 calibration_goal::fit(problem, campaign)?.into(),
@@ -214,12 +224,20 @@ impl Fit {
             Self::LevelSet(fit) => fit.advice().map(|advice| match advice {
                 Advice::TargetF1 => StopReason::TargetF1,
                 Advice::Decided => StopReason::Decided,
+                Advice::Verdict => StopReason::Verdict,
             }),
             Self::Calibration(fit) => fit.advice().map(|advice| match advice {
                 calibration::Advice::Converged => StopReason::Converged,
                 calibration::Advice::AtBound => StopReason::AtBound,
                 calibration::Advice::NoFit => StopReason::NoFit,
             }),
+        }
+    }
+
+    pub(super) fn waiting_for(&self) -> Vec<Waiting> {
+        match self {
+            Self::LevelSet(fit) => Waiting::of_level_set(fit),
+            Self::Calibration(fit) => Waiting::of_calibration(fit).into_iter().collect(),
         }
     }
 

@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::draft::draft_of_kind;
 use super::finding::check_sd;
 use super::json::pointer_to;
-use super::{Finding, Goal, Refusal, limits};
+use super::settings::check_name;
+use super::{Finding, Goal, Refusal, SmallestFeature, limits};
 use crate::domain::{Axis, Domain};
 use crate::gp::Shape;
-use crate::level_set::{self, Acquisition, Target};
+use crate::level_set::{self, Acquisition, Requirement, Target, Terms};
 use crate::model::{self, Fixed, PriorData, Transfer, ValueScale};
 
 const DEFAULT_BETA: f64 = 1.96;
@@ -76,8 +77,14 @@ pub struct LevelSetGoal {
     acquisition: Acquisition,
     /// A cell is decided when its mean is this many standard deviations from the threshold.
     beta: f64,
-    /// Stopping is advised once the map's F1 score is surely this high.
+    /// Stopping is advised once the map's F1 score is very likely this high; null for the usual goal.
     target_f1: Option<f64>,
+    /// No stop is advised while something this wide fits between the readings; null if the goal sets it.
+    smallest_feature: Option<SmallestFeature>,
+    /// What the sample must meet to pass.
+    require: Option<Requirement>,
+    /// The unit of the value.
+    unit: Option<String>,
 }
 
 draft_of_kind! {
@@ -98,8 +105,16 @@ draft_of_kind! {
         /// A cell is decided when its mean is this many standard deviations from the threshold.
         #[cfg_attr(feature = "schema", schema(default = 1.96))]
         beta: Option<f64>,
-        /// Advise stopping once the map's F1 score is surely this high.
+        /// Advise stopping once the map's F1 score is very likely this high, on both sides. By
+        /// default 0.9 will do, and so will under 1% of the map wrong.
         target_f1: Option<f64>,
+        /// Advise no stop while something this wide fits between the readings. By default, what
+        /// could hide must be too small to break the goal.
+        smallest_feature: Option<SmallestFeature>,
+        /// A limit on the target set's share. The verdict on it is a reason to stop.
+        require: Option<Requirement>,
+        /// The unit of the value, such as `µs`. It is shown, and nothing is converted.
+        unit: Option<String>,
     }
 }
 
@@ -121,6 +136,9 @@ impl LevelSetDraft {
             acquisition: self.acquisition.unwrap_or_default(),
             beta: self.beta.unwrap_or(DEFAULT_BETA),
             target_f1: self.target_f1,
+            smallest_feature: self.smallest_feature.take(),
+            require: self.require,
+            unit: self.unit.take().filter(|unit| !unit.trim().is_empty()),
         };
         goal.target()?
             .edges()
@@ -141,11 +159,38 @@ impl LevelSetDraft {
             "/target_f1",
             "target_f1 must be above 0 and at most 1",
         )?;
+        require(
+            (goal.require).is_none_or(|asked| (0.0..=1.0).contains(&asked.limit())),
+            "/require",
+            "a share runs from 0 to 1: write 85% as 0.85",
+        )?;
+        check_name("/unit", goal.unit())?;
         Ok(Goal::LevelSet(goal))
     }
 }
 
 impl LevelSetGoal {
+    /// The unit of the value, if one was given.
+    pub fn unit(&self) -> Option<&str> {
+        self.unit.as_deref()
+    }
+
+    /// What the sample must meet to pass, if anything.
+    pub fn requirement(&self) -> Option<Requirement> {
+        self.require
+    }
+
+    pub(super) fn terms(&self, domain: &Domain) -> Result<Terms, Refusal> {
+        let widths = (self.smallest_feature.as_ref()).map(|given| given.by_axis(domain.axes()));
+        Ok(Terms {
+            smallest_feature: widths
+                .transpose()
+                .map_err(|refusal| refusal.within("/smallest_feature"))?,
+            require: self.require,
+            unreachable: Vec::new(),
+        })
+    }
+
     fn target(&self) -> Result<Target, Refusal> {
         let rule = match (self.side, self.threshold) {
             (Side::Above, Threshold::Edge(edge)) => return Ok(Target::Above(edge)),

@@ -4,16 +4,19 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::Campaign;
+use super::{Campaign, Waiting};
 
 /// Advice on whether to go on.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Stop {
     /// Whether to stop.
     pub recommended: bool,
     /// Why, or why fewer points were handed out than asked for.
     pub reason: Option<StopReason>,
+    /// What still stands in the way. Empty once a stop is advised.
+    #[serde(default)]
+    pub waiting_for: Vec<Waiting>,
 }
 
 /// Why a campaign has nothing more to offer, or needs nothing more.
@@ -27,10 +30,12 @@ pub enum StopReason {
     Budget,
     /// Only unanswered suggestions are in the way, so wait and ask again.
     AllOpen,
-    /// The map is as good as `target_f1` demands. Points are still handed out.
+    /// The map is as good as `target_f1` demands, or by default has an F1 of 0.9. Points are still handed out.
     TargetF1,
-    /// No cell is undecided. Points are still handed out.
+    /// Under 1% of the map is likely to be wrong. Points are still handed out.
     Decided,
+    /// The sample has passed or failed `require`. Points are still handed out.
+    Verdict,
     /// More runs would not change a calibration's posterior. Points are still handed out.
     Converged,
     /// The same, but a bound cuts the posterior off: widen it, unless it is physical.
@@ -39,12 +44,16 @@ pub enum StopReason {
     NoFit,
 }
 
-impl From<Option<StopReason>> for Stop {
-    fn from(reason: Option<StopReason>) -> Self {
-        Self {
-            recommended: reason.is_some_and(|reason| reason != StopReason::AllOpen),
-            reason,
+impl Stop {
+    /// The same advice, unless there is a `reason` that comes before the fit's own.
+    pub(super) fn overruled_by(mut self, reason: Option<StopReason>) -> Self {
+        if let Some(reason) = reason {
+            (self.reason, self.recommended) = (Some(reason), reason != StopReason::AllOpen);
         }
+        if self.recommended {
+            self.waiting_for.clear();
+        }
+        self
     }
 }
 

@@ -59,7 +59,7 @@ impl Upload<'_> {
     /// Reads the file as a further prior of a campaign.
     pub fn prior_of(&self, campaign: &Definition) -> Result<PriorTable, Refusal> {
         let scale = match campaign.problem() {
-            Problem::LevelSet(problem) => problem.model.value_scale,
+            Problem::LevelSet(problem, _) => problem.model.value_scale,
             Problem::Calibration(_) => ValueScale::default(),
         };
         self.prior(&known_axes(campaign.domain().axes()), scale)

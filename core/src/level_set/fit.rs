@@ -2,14 +2,17 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::belief::Belief;
+use super::belief::{Belief, Marginal};
+use super::chances::Chances;
+use super::stopping::Standing;
 use super::survey::Survey;
-use super::{Acquisition, Class, Map, Summary, Target};
+use super::{Acquisition, Class, Map, Summary, Target, Terms};
 use crate::domain::{Domain, Points};
 use crate::model::{
     Blend, Dataset, Focus, Footprint, Forecast, Layout, Memo, PriorData, Reading, Settings, Setup,
     TooLarge, Unsupported, ValueScale,
 };
+use crate::numeric::Matrix;
 use crate::numeric::linalg::Singular;
 
 /// Points are predicted this many at a time, which bounds the memory that their features take.
@@ -30,7 +33,7 @@ pub struct Problem {
     pub beta: f64,
     /// How the next point is chosen.
     pub acquisition: Acquisition,
-    /// The F1 at which stopping is advised.
+    /// The F1 at which stopping is advised, in place of the usual goal.
     pub target_f1: Option<f64>,
     /// Decides every random choice.
     pub seed: u64,
@@ -68,8 +71,9 @@ pub struct Fit {
     /// The cells, then the candidates if they are other points.
     surveys: Vec<Survey>,
     memo: Memo,
-    undecided_share: OnceLock<f64>,
-    summary: OnceLock<Summary>,
+    pub(super) terms: Terms,
+    marginals: Vec<Marginal>,
+    assessment: OnceLock<(Summary, Standing)>,
 }
 
 impl Fit {
@@ -141,11 +145,22 @@ impl Fit {
         Ok(Self {
             problem,
             memo: blend.memo(),
+            terms: Terms::default(),
+            marginals: belief.marginals(&surveys[0].forecast).collect(),
             belief,
             surveys,
-            undecided_share: OnceLock::new(),
-            summary: OnceLock::new(),
+            assessment: OnceLock::new(),
         })
+    }
+
+    /// The same fit, with a stop advised only on these `terms`.
+    #[must_use]
+    pub fn on_terms(self, terms: Terms) -> Self {
+        Self {
+            terms,
+            assessment: OnceLock::new(),
+            ..self
+        }
     }
 
     /// What was fitted.
@@ -161,13 +176,14 @@ impl Fit {
     /// Roughly the memory that it holds.
     pub fn bytes(&self) -> usize {
         let of = |survey: &Survey| survey.forecast.bytes() + size_of_val(survey.gaps.as_slice());
-        self.belief.blend.bytes() + self.surveys.iter().map(of).sum::<usize>()
+        self.belief.blend.bytes()
+            + size_of_val(self.marginals.as_slice())
+            + self.surveys.iter().map(of).sum::<usize>()
     }
 
     /// The map at the domain's cells.
     pub fn map(&self) -> Map {
-        let marginals = self.belief.marginals(&self.cells().forecast);
-        Map::new(self, &marginals.collect::<Vec<_>>())
+        Map::new(self, &self.marginals)
     }
 
     /// The map at any points.
@@ -211,11 +227,39 @@ impl Fit {
 
     /// The state of the map in a few figures, worked out on first use.
     pub fn summary(&self) -> &Summary {
+        &self.assessment().0
+    }
+
+    pub(super) fn standing(&self) -> &Standing {
+        &self.assessment().1
+    }
+
+    fn assessment(&self) -> &(Summary, Standing) {
         // Not `get_or_init`: a thread that waits for parallel work runs other jobs, which may land here.
-        self.summary.get().unwrap_or_else(|| {
-            let summary = Summary::of(self);
-            self.summary.get_or_init(|| summary)
+        self.assessment.get().unwrap_or_else(|| {
+            let chances = Chances::of(self);
+            let standing = Standing::of(self, &chances);
+            let summary = Summary::of(self, &chances, &standing);
+            self.assessment.get_or_init(|| (summary, standing))
         })
+    }
+
+    /// What is believed of each cell.
+    pub(super) fn marginals(&self) -> &[Marginal] {
+        &self.marginals
+    }
+
+    /// Surfaces that are possible at some cells: a row for each draw, and a column for each cell.
+    pub(super) fn draw(&self, cells: &[usize]) -> Matrix {
+        let mut surfaces = self.belief.deviations(&self.cells().forecast, cells);
+        for (mut column, &cell) in surfaces.column_iter_mut().zip(cells) {
+            column.add_scalar_mut(self.marginals[cell].mean);
+        }
+        surfaces
+    }
+
+    pub(super) fn has_stalled(&self) -> bool {
+        false
     }
 
     pub(super) fn cells(&self) -> &Survey {
@@ -231,15 +275,8 @@ impl Fit {
     }
 
     pub(super) fn undecided_share(&self) -> f64 {
-        *self.undecided_share.get_or_init(|| {
-            let forecast = &self.cells().forecast;
-            let classes = self
-                .belief
-                .marginals(forecast)
-                .map(|at| self.belief.class(at));
-            classes.filter(|&class| class == Class::Undecided).count() as f64
-                / forecast.mean().len() as f64
-        })
+        let is_undecided = |&&at: &&Marginal| self.belief.class(at) == Class::Undecided;
+        self.marginals.iter().filter(is_undecided).count() as f64 / self.marginals.len() as f64
     }
 }
 

@@ -5,8 +5,8 @@
 
 mod acquisition;
 mod belief;
+mod chances;
 mod checks;
-mod expected_f1;
 mod fit;
 mod map;
 mod pending;
@@ -24,7 +24,7 @@ pub use acquisition::{Acquisition, AcquisitionName};
 pub use checks::Check;
 pub use fit::{Fit, FitError, Problem};
 pub use map::Map;
-pub use stopping::Advice;
+pub use stopping::{Advice, NEGLIGIBLE_SHARE, Obstacle, Requirement, Terms, USUAL_F1, Verdict};
 pub use study::Study;
 pub use suggest::Pick;
 pub use summary::{HiddenSpot, Summary};

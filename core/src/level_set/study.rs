@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Fit, FitError, Pick, Problem, Request};
+use super::{Fit, FitError, Pick, Problem, Request, Terms};
 use crate::model::{Memo, Reading};
 
 /// A problem, its readings so far, and their fit.
@@ -22,6 +22,15 @@ impl Study {
         })
     }
 
+    /// The same study, with a stop advised only on these `terms`.
+    #[must_use]
+    pub fn on_terms(self, terms: Terms) -> Self {
+        Self {
+            fit: self.fit.on_terms(terms),
+            ..self
+        }
+    }
+
     /// The point to measure next, unless every one has been measured.
     pub fn ask(&self) -> Option<Pick> {
         let request = Request {
@@ -36,7 +45,8 @@ impl Study {
     pub fn tell(&mut self, reading: Reading) -> Result<(), FitError> {
         let readings = [self.readings.as_slice(), &[reading]].concat();
         let problem = Arc::clone(self.fit.problem());
-        self.fit = Fit::compute(problem, readings.clone(), &Memo::default(), Some(&self.fit))?;
+        let fit = Fit::compute(problem, readings.clone(), &Memo::default(), Some(&self.fit))?;
+        self.fit = fit.on_terms(self.fit.terms.clone());
         self.readings = readings;
         Ok(())
     }

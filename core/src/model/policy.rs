@@ -18,6 +18,8 @@ pub struct Policy {
     pub first_pick_share: f64,
     /// When picks look for islands, unless the acquisition says never.
     pub exploring: Option<Exploring>,
+    /// Whether picks go to the gaps that alone keep a stop from being advised.
+    pub searches: bool,
     /// No cell is decided on fewer readings: an untested prior proves nothing, nor do a few readings.
     pub least_to_decide: usize,
 }
@@ -48,6 +50,7 @@ impl Policy {
             least_to_judge: 5,
             nearly_decided: 0.1,
         }),
+        searches: true,
         least_to_decide: 5,
     };
 
@@ -56,6 +59,7 @@ impl Policy {
         looseness: Some(1e3),
         is_cautious: false,
         exploring: None,
+        searches: false,
         ..Self::TUNED
     };
 
@@ -67,6 +71,7 @@ impl Policy {
         is_cautious: false,
         first_pick_share: 0.0,
         exploring: None,
+        searches: true,
         least_to_decide: 1,
     };
 

@@ -73,9 +73,9 @@ pub fn transform(target: &mut [f64], change: impl Fn(f64) -> f64) {
     );
 }
 
-/// Lowers each of `nearest` to the squared distance from that row of `sites` to `point`.
-pub fn approach(nearest: &mut [f64], sites: &Matrix, point: &[f64]) {
-    let mut squared = vec![0.0; nearest.len()];
+/// The squared distance from each row of `sites` to `point`.
+pub fn squared_distances(sites: &Matrix, point: &[f64]) -> Vec<f64> {
+    let mut squared = vec![0.0; sites.nrows()];
     for (feature, &at) in point.iter().enumerate() {
         update(
             &mut squared,
@@ -83,7 +83,12 @@ pub fn approach(nearest: &mut [f64], sites: &Matrix, point: &[f64]) {
             move |sum, x| sum + (x - at) * (x - at),
         );
     }
-    update(nearest, &squared, f64::min);
+    squared
+}
+
+/// Lowers each of `nearest` to the squared distance from that row of `sites` to `point`.
+pub fn approach(nearest: &mut [f64], sites: &Matrix, point: &[f64]) {
+    update(nearest, &squared_distances(sites, point), f64::min);
 }
 
 /// The inner product of two slices of one length.

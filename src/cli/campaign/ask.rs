@@ -67,6 +67,8 @@ impl Arguments {
             remark(&format!("There are no more: {cause}."));
         } else if stop.recommended {
             remark(&format!("You can stop: {cause}."));
+        } else if let Some(detail) = stop.stalled() {
+            remark(detail);
         }
         Ok(())
     }

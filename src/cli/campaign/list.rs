@@ -5,12 +5,21 @@ use std::iter;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::text::{ABSENT, Style, print_table};
+use super::text::{ABSENT, Style, percent, print_table};
 use crate::cli::output::{print, remark};
 use crate::cli::remote::Remote;
 use crate::client::Campaign;
 
-const HEADINGS: [&str; 6] = ["ID", "NAME", "READINGS", "OPEN", "EXPECTED F1", "STOP"];
+const HEADINGS: [&str; 8] = [
+    "ID",
+    "NAME",
+    "READINGS",
+    "OPEN",
+    "IN TARGET",
+    "MAY BE WRONG",
+    "VERDICT",
+    "STOP",
+];
 
 #[derive(Args)]
 pub struct Arguments {
@@ -39,13 +48,16 @@ impl Arguments {
 
 fn row(campaign: &Campaign) -> Vec<String> {
     let summary = campaign.summary.as_ref();
+    let measured = summary.filter(|_| campaign.observation_count > 0);
     let advice = (summary.map(|summary| &summary.stop)).filter(|stop| stop.recommended);
     let cells = [
         Some(campaign.id.to_string()),
         campaign.name.clone(),
         Some(campaign.observation_count.to_string()),
         Some(campaign.open_suggestions.to_string()),
-        summary.and_then(|summary| Some(format!("{:.2}", summary.expected_f1?))),
+        measured.and_then(|summary| summary.target_share.map(percent)),
+        measured.and_then(|summary| summary.wrong_share.map(percent)),
+        measured.and_then(|summary| summary.verdict.clone()),
         advice.map(|stop| stop.explanation().to_owned()),
     ];
     cells.map(|cell| cell.unwrap_or(ABSENT.into())).to_vec()

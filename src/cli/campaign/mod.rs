@@ -1,5 +1,6 @@
 //! The subcommands that make one request of a running server.
 
+pub mod answer;
 mod archive;
 mod ask;
 mod create;

@@ -2,9 +2,11 @@
 
 use clap::Args;
 
+use super::answer::{answer, target, verdict};
 use super::text::{Style, estimate, percent, print_json, print_table};
 use crate::cli::remote::RemoteCampaign;
 use crate::client::{Campaign, Posterior, Request, Summary};
+use crate::render::chart::spell;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -25,6 +27,10 @@ impl Arguments {
         let mut rows = labelled([("Id", Some(id.to_string()))]);
         rows.extend(describe(&campaign));
         rows.extend(progress(&campaign));
+        rows.extend(labelled([
+            ("Answer", answer(&campaign)),
+            ("Verdict", verdict(&campaign)),
+        ]));
         rows.extend(campaign.summary.iter().flat_map(findings));
         let best = (campaign.summary.as_ref()).and_then(|summary| summary.best_discrepancy);
         if best.is_some() && campaign.fit_error.is_none() {
@@ -36,10 +42,10 @@ impl Arguments {
 
 /// What a campaign is, as rows of a table.
 pub fn describe(campaign: &Campaign) -> Vec<Vec<String>> {
-    let goal = match (&campaign.side, &campaign.threshold) {
-        (Some(side), Some(threshold)) => format!("where the value is {side} {threshold}"),
-        _ => campaign.kind.clone(),
-    };
+    let goal = target(campaign).map_or_else(
+        || campaign.kind.clone(),
+        |target| format!("where the value is {target}"),
+    );
     let priors = campaign.priors.iter().map(|prior| {
         let name = prior.name.as_deref().unwrap_or("unnamed");
         format!("{name} ({} values)", prior.count)
@@ -76,11 +82,23 @@ fn findings(summary: &Summary) -> Vec<Vec<String>> {
     } else {
         "go on measuring".to_owned()
     };
-    labelled([
-        ("In the target set", summary.target_share.map(percent)),
+    let area = (summary.target_area.zip(summary.target_area_interval)).map(|(area, interval)| {
+        let (area, [least, most]) = (spell(area, 3), interval.map(|end| spell(end, 3)));
+        let unit = summary.area_unit.iter().map(|unit| format!(" {unit}"));
+        format!(
+            "{area}{}, likely {least} to {most}",
+            String::from_iter(unit)
+        )
+    });
+    let saved = (summary.prior_benefit)
+        .map(|share| format!("roughly {:.0}% fewer readings", 100.0 * share));
+    let waiting = (summary.stop.waiting_for.iter())
+        .flat_map(|one| labelled([("Waiting for", Some(one.detail.clone()))]));
+    let mut rows = labelled([
+        ("Area", area),
         ("Undecided", summary.undecided_share.map(percent)),
         ("Expected F1", expected_f1),
-        ("Prior's benefit", summary.prior_benefit.map(percent)),
+        ("Prior's benefit", saved),
         (
             "Best discrepancy",
             summary.best_discrepancy.map(|least| format!("{least:.3e}")),
@@ -91,7 +109,9 @@ fn findings(summary: &Summary) -> Vec<Vec<String>> {
             summary.experiments_disagree.then(|| "disagree".to_owned()),
         ),
         ("Advice", Some(advice)),
-    ])
+    ]);
+    rows.extend(waiting);
+    rows
 }
 
 fn parameters(posterior: &Posterior) -> Vec<Vec<String>> {

@@ -8,6 +8,8 @@ use uuid::Uuid;
 
 use super::ingot::{self, HALF_SIZE};
 use super::stage::{Stage, noise, progress_bar};
+use crate::cli::campaign::answer::answer;
+use crate::cli::campaign::text::percent;
 use crate::cli::output::print;
 use crate::client::Request;
 
@@ -33,7 +35,16 @@ struct Lab<'a> {
     truth: Vec<bool>,
 }
 
-/// Runs both campaigns until their maps reach a true F1 score of `goal`, and compares them.
+/// How one campaign went.
+#[derive(Default)]
+struct Course {
+    /// The count of measurements at which the true F1 first reached the goal.
+    found_at: Option<usize>,
+    /// The count at which it first advised a stop, the true F1 then, and its answer.
+    stop: Option<(usize, f64, String)>,
+}
+
+/// Runs both campaigns until they have advised a stop and reached a true F1 of `goal`.
 pub fn show(stage: &Stage, seed: u64, goal: f64) -> anyhow::Result<()> {
     let [xs, ys] = HALF_SIZE.map(levels);
     let cells = || xs.iter().flat_map(|&x| ys.iter().map(move |&y| [x, y]));
@@ -61,9 +72,24 @@ pub fn show(stage: &Stage, seed: u64, goal: f64) -> anyhow::Result<()> {
     print(&format!(
         "A full scan takes {count} measurements. The last ingot's map alone scores F1 {reused:.2}."
     ))?;
-    print(&format!("Measurements until the true F1 is {goal}:"))?;
-    lab.measure(HELPED, helped, WATCHABLE_PAUSE)?;
+    print(&format!(
+        "{:18}{:>16}  until told to stop",
+        "Measurements",
+        format!("until F1 {goal}")
+    ))?;
+    let answer = lab.measure(HELPED, helped, WATCHABLE_PAUSE)?;
     lab.measure(UNHELPED, lab.create(UNHELPED, &[])?, WATCHABLE_PAUSE / 20)?;
+    if let Some(answer) = answer {
+        let defective = lab
+            .truth
+            .iter()
+            .filter(|&&is_defective| is_defective)
+            .count();
+        let truth = percent(defective as f64 / count as f64);
+        print(&format!(
+            "With the prior, it answered: {answer}. The truth is {truth}."
+        ))?;
+    }
     stage.save_picture(helped)
 }
 
@@ -76,36 +102,57 @@ impl Lab<'_> {
             "domain": {"axes": [axis("x", HALF_SIZE[0]), axis("y", HALF_SIZE[1])]},
             "threshold": THRESHOLD,
             "side": "below",
+            "unit": "µs",
             "priors": priors,
             "seed": self.seed,
         });
         Ok(self.stage.client.create(&spec)?.id)
     }
 
-    /// Measures until the map is good enough, and prints how many measurements that took.
-    fn measure(&self, title: &'static str, id: Uuid, pause: Duration) -> anyhow::Result<()> {
-        let bar = progress_bar(title, BAR_STEPS as u64)?;
-        let (mut count, mut score) = (0, self.true_f1(id)?);
-        for error in noise(NOISE_SD, self.seed)?.take(MOST_MEASUREMENTS) {
+    /// Measures until the map is good enough and says so, and prints how many measurements each
+    /// took. Gives the answer that came with the advice to stop.
+    fn measure(
+        &self,
+        title: &'static str,
+        id: Uuid,
+        pause: Duration,
+    ) -> anyhow::Result<Option<String>> {
+        let (bar, mut course) = (progress_bar(title, BAR_STEPS as u64)?, Course::default());
+        for (count, error) in noise(NOISE_SD, self.seed)?
+            .take(MOST_MEASUREMENTS)
+            .enumerate()
+        {
+            let (score, campaign) = (self.true_f1(id)?, self.stage.client.campaign(id)?);
             if score >= self.goal {
+                course.found_at.get_or_insert(count);
+            }
+            if campaign
+                .summary
+                .as_ref()
+                .is_some_and(|summary| summary.stop.recommended)
+            {
+                course
+                    .stop
+                    .get_or_insert_with(|| (count, score, answer(&campaign).unwrap_or_default()));
+            }
+            if course.found_at.is_some() && course.stop.is_some() {
                 break;
             }
             bar.set_position((BAR_STEPS * score / self.goal) as u64);
             bar.set_message(format!("F1 {score:.3} after {count}"));
             let read = |point| json!({"value": ingot::NEW.lifetime(point) + error});
             self.stage.measure(id, ["x", "y"], pause, read)?;
-            (count, score) = (count + 1, self.true_f1(id)?);
         }
         bar.finish_and_clear();
-        let shortfall = if score < self.goal {
-            ", not enough"
-        } else {
-            ""
-        };
-        print(&format!(
-            "  {title:16}{count:4}  (F1 {score:.3}{shortfall})"
-        ))?;
-        Ok(())
+        let never = || format!("over {MOST_MEASUREMENTS}");
+        let found = course
+            .found_at
+            .map_or_else(never, |count| count.to_string());
+        let stop = (course.stop.as_ref()).map_or_else(never, |(count, score, _)| {
+            format!("{count}, at F1 {score:.3}")
+        });
+        print(&format!("  {title:16}{found:>16}  {stop}"))?;
+        Ok(course.stop.map(|(.., answer)| answer))
     }
 
     /// Scores the campaign's best guess against the truth, which only a simulation knows.

@@ -45,6 +45,8 @@ pub struct Driver<'a> {
     started: usize,
     /// The campaign's advice to stop, once it has been given.
     advice: Option<String>,
+    /// Whether the user has been told that the map no longer improves.
+    has_stalled: bool,
 }
 
 struct Measurement {
@@ -68,6 +70,7 @@ impl<'a> Driver<'a> {
             under_way: Vec::new(),
             started: 0,
             advice: None,
+            has_stalled: false,
         }
     }
 
@@ -156,6 +159,10 @@ impl<'a> Driver<'a> {
         }
         if stop.recommended && !stop.is_shortage() && !self.limits.ignore_advice {
             self.advice = Some(stop.explanation().to_owned());
+        }
+        if let Some(detail) = stop.stalled().filter(|_| !self.has_stalled) {
+            self.courier.progress.note(detail);
+            self.has_stalled = true;
         }
         for (index, suggestion) in suggestions.iter().enumerate() {
             if index < wanted && self.reason_to_stop().is_none() {

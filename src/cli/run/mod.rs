@@ -71,13 +71,13 @@ impl Arguments {
 
         // The server has answered once, so from here on its silence is an outage to sit out.
         let notices = progress.clone();
-        let client = client.with_retry(Retry {
+        let patient = client.clone().with_retry(Retry {
             patience: Duration::MAX,
             stop: stop.clone(),
             notify: Arc::new(move |error| notices.note(&format!("{error}; trying again"))),
         });
         let courier = Courier {
-            client: &client,
+            client: &patient,
             campaign: &campaign,
             spool: &spool,
             progress: &progress,
@@ -85,6 +85,13 @@ impl Arguments {
         };
         let outcome = Driver::new(courier, self.program, self.limits, stop).run();
         progress.finish(outcome.as_deref().ok(), spool.pending()?.len());
+        // Every reading is safe by now, so an answer that cannot be had fails nothing.
+        if outcome.is_ok()
+            && campaign.side.is_some()
+            && let Ok(settled) = client.settled_campaign(id)
+        {
+            progress.conclude(&settled);
+        }
         outcome.map(drop)
     }
 }

@@ -6,7 +6,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
 use super::entry::Entry;
-use crate::cli::output::{print, remark};
+use crate::cli::campaign::answer::{answer, verdict};
+use crate::cli::output::{inert, print, remark};
 use crate::client::Campaign;
 
 const TICK: Duration = Duration::from_millis(200);
@@ -34,8 +35,7 @@ impl Progress {
     /// Shows how far the campaign has come.
     pub fn update(&self, campaign: &Campaign, under_way: usize) {
         let budget = campaign.budget.map(|budget| format!(" of {budget}"));
-        let score = (campaign.summary.as_ref())
-            .and_then(|summary| Some(format!(", expected F1 {:.2}", summary.expected_f1?)));
+        let score = answer(campaign).map(|answer| format!(": {}", inert(&answer)));
         self.line.set_message(format!(
             "{}{} measured, {under_way} under way{}",
             campaign.observation_count,
@@ -77,6 +77,13 @@ impl Progress {
             remark(&format!(
                 "Still in the spool: {untold}. The next run tells them first."
             ));
+        }
+    }
+
+    /// Gives the answer that the campaign has come to.
+    pub fn conclude(&self, campaign: &Campaign) {
+        for (label, text) in [("Answer", answer(campaign)), ("Verdict", verdict(campaign))] {
+            text.inspect(|text| self.log(&format!("{label}: {text}.")));
         }
     }
 

@@ -47,6 +47,8 @@ impl<'a> Picker<'a> {
         let mut pending = Pending::new(&fit.belief.blend);
         let mut outlook = pending.outlook(forecast);
         let mut gaps = self.survey.gaps.clone();
+        let searches = fit.belief.blend.setup().policy().searches;
+        let mut search = searches.then(|| fit.last_search()).flatten();
         let (mut chosen, mut latest) = (Points::new(open.dimension()), open.clone());
         while chosen.len() < request.count && request.is_wanted() {
             pending.add(&latest, &mut outlook);
@@ -61,11 +63,15 @@ impl<'a> Picker<'a> {
                 .with(request.ordinal + chosen.len() as u64);
             let earlier =
                 fit.reading_count() + request.open.len() + request.unreachable.len() + chosen.len();
-            let explores = explore::is_due(fit, earlier);
-            let mut scores = if explores {
-                explore::scores(fit, self.pool, &gaps)
-            } else {
-                scoring::scores(fit, &pending, &outlook, &self.free, seed)
+            let hideout = search.as_mut().and_then(|search| {
+                search.visit(&latest);
+                Some(search.distances_from(search.largest_gap()?, self.pool))
+            });
+            let explores = hideout.is_some() || explore::is_due(fit, earlier);
+            let mut scores = match hideout {
+                Some(distances) => distances.into_iter().map(|far| -far.sqrt()).collect(),
+                None if explores => explore::scores(fit, self.pool, &gaps),
+                None => scoring::scores(fit, &pending, &outlook, &self.free, seed),
             };
             if earlier == 0 {
                 level_the_best(

@@ -1,0 +1,115 @@
+//! What a stop waits for, in words.
+
+use serde::{Deserialize, Serialize};
+
+use crate::calibration;
+use crate::domain::Axis;
+use crate::level_set::{self, NEGLIGIBLE_SHARE, Obstacle, USUAL_F1};
+
+/// One thing that stands in the way of the advice to stop.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct Waiting {
+    /// Which kind of thing, for programs.
+    pub code: WaitingCode,
+    /// A sentence for people.
+    pub detail: String,
+}
+
+/// The kinds of thing that a stop waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum WaitingCode {
+    /// Too few readings or runs have tested the model.
+    Readings,
+    /// Nearly all readings are the very same number.
+    Variation,
+    /// The map, or a calibration's emulator, is not yet good enough.
+    Accuracy,
+    /// The share may lie on either side of `require`. This or `accuracy` has to clear, not both.
+    Verdict,
+    /// Something that matters could hide between the readings.
+    Search,
+    /// Further readings have stopped improving the map, so the goal may be out of reach.
+    Stalled,
+}
+
+impl Waiting {
+    pub(super) fn of_level_set(fit: &level_set::Fit) -> Vec<Self> {
+        let worded = |obstacle: &Obstacle| match obstacle {
+            Obstacle::Readings(needed) => Self::new(
+                WaitingCode::Readings,
+                format!("It takes at least {needed} readings to trust the map."),
+            ),
+            Obstacle::Variation => Self::new(
+                WaitingCode::Variation,
+                "Nearly all readings are the very same number. Check that the instrument is not stuck, or at its limit.",
+            ),
+            Obstacle::Accuracy => Self::new(WaitingCode::Accuracy, accuracy(fit)),
+            Obstacle::Verdict => Self::new(
+                WaitingCode::Verdict,
+                "The share could still lie on either side of the requirement.",
+            ),
+            Obstacle::Search(centre) => Self::new(WaitingCode::Search, search(fit, centre)),
+            Obstacle::Stalled => Self::new(
+                WaitingCode::Stalled,
+                "The last third of the readings hardly improved the map: the values are noisy, or vary from one point to the next. \
+                 Stop here, lower target_f1, or give noise_sd if the instrument is the cause.",
+            ),
+        };
+        fit.obstacles().iter().map(worded).collect()
+    }
+
+    pub(super) fn of_calibration(fit: &calibration::Fit) -> Option<Self> {
+        let waiting = if fit.summary().emulator_limited {
+            let detail = "The runs so far do not yet pin the simulator down near the best fit.";
+            Self::new(WaitingCode::Accuracy, detail)
+        } else {
+            let detail = "Further runs are looking for fits that the first ones could have missed.";
+            Self::new(WaitingCode::Search, detail)
+        };
+        fit.advice().is_none().then_some(waiting)
+    }
+
+    fn new(code: WaitingCode, detail: impl Into<String>) -> Self {
+        Self {
+            code,
+            detail: detail.into(),
+        }
+    }
+}
+
+fn accuracy(fit: &level_set::Fit) -> String {
+    let (summary, goal) = (fit.summary(), fit.problem().target_f1);
+    let f1 = goal.unwrap_or(USUAL_F1);
+    let smaller_side = summary.target_share.min(1.0 - summary.target_share);
+    // With as many cells wrongly in as wrongly out, F1 is 1 − wrong / (2 · side).
+    let floor = goal.map_or(NEGLIGIBLE_SHARE, |_| 0.0);
+    let allowed = (2.0 * smaller_side * (1.0 - f1)).max(floor);
+    let [_, most] = summary.wrong_share_interval.unwrap_or([0.0, 1.0]);
+    let [most, allowed] = [most, allowed].map(|share| rounded(100.0 * share, 2));
+    format!("Up to {most}% of the map may be wrong, and the goal allows about {allowed}%.")
+}
+
+fn search(fit: &level_set::Fit, centre: &[f64]) -> String {
+    let place = |(axis, &at): (&Axis, &f64)| {
+        let text = axis
+            .letters(at)
+            .unwrap_or_else(|| axis.coordinate(at).to_string());
+        format!("{} = {text}", axis.name())
+    };
+    let axes = fit.problem().domain.axes();
+    let place: Vec<String> = axes.iter().zip(centre).map(place).collect();
+    format!(
+        "A spot large enough to matter could still hide between the readings, around {}.",
+        place.join(", ")
+    )
+}
+
+/// `number` to this many significant digits.
+fn rounded(number: f64, digits: usize) -> f64 {
+    format!("{number:.*e}", digits - 1)
+        .parse()
+        .unwrap_or(number)
+}

@@ -1,0 +1,49 @@
+//! What a level set campaign has found, in a lab's words.
+
+use serde_json::Value;
+
+use super::text::percent;
+use crate::client::Campaign;
+
+/// The values that are sought, such as "below 80 µs".
+pub fn target(campaign: &Campaign) -> Option<String> {
+    let edges = match campaign.threshold.as_ref()? {
+        Value::Array(ends) => Vec::from_iter(ends.iter().map(number)).join(" and "),
+        edge => number(edge),
+    };
+    let side = match campaign.side.as_deref()? {
+        "outside" => "not between",
+        side => side,
+    };
+    let unit = campaign.unit.as_deref().unwrap_or_default();
+    Some(format!("{side} {edges} {unit}").trim_end().to_owned())
+}
+
+/// The share that is in the target set, and how far to trust the map, once there is a reading.
+pub fn answer(campaign: &Campaign) -> Option<String> {
+    let summary = (campaign.summary.as_ref()).filter(|_| campaign.observation_count > 0)?;
+    let [share, wrong] = [summary.target_share?, summary.wrong_share?].map(percent);
+    let [least, most] = summary.target_share_interval?.map(percent);
+    Some(format!(
+        "{share} is {}, likely {least} to {most}; about {wrong} of the map may be wrong",
+        target(campaign)?
+    ))
+}
+
+/// Whether the sample meets its requirement, if it has one.
+pub fn verdict(campaign: &Campaign) -> Option<String> {
+    let (rule, &limit) = campaign.require.as_ref()?.first()?;
+    let rule = rule.trim_start_matches("share_").replace('_', " ");
+    let verdict = (campaign.summary.as_ref()).and_then(|summary| summary.verdict.as_deref());
+    Some(format!(
+        "{}; {rule} {} is required",
+        verdict.unwrap_or("too close to call"),
+        percent(limit)
+    ))
+}
+
+fn number(value: &Value) -> String {
+    value
+        .as_f64()
+        .map_or_else(|| value.to_string(), |number| number.to_string())
+}
