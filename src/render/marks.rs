@@ -48,7 +48,7 @@ impl Marks {
         if let Some(gap) = &self.gap {
             gap.draw(scene, chart, drawn);
         }
-        let (edges, sides) = (scene.map.edges(), palette::sides(&scene.map));
+        let (edges, sides) = (scene.map.edges(), palette::sides(scene));
         let kind = |value: Option<f64>| match (value, &scene.map) {
             (None, _) => (usize::MAX, Symbol::Diamond(OPEN), "suggested".to_owned()),
             // A run's value is a discrepancy, which the cutoff does not judge.

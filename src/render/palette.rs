@@ -4,7 +4,7 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::chart::{Fill, Legend, RULE, Ramp, Rgb, Scale, Symbol, spell};
+use super::chart::{Fill, Legend, RULE, Ramp, Rgb, Scale, Symbol, spell, title, with_unit};
 use super::scene::side;
 use super::{Marks, Scene};
 use strandline_core::campaign::Map;
@@ -37,6 +37,11 @@ pub enum Layer {
 pub(super) type Numbers<'a> = (&'static str, &'a [f64], fn(f32) -> Rgb);
 
 impl Layer {
+    /// The unit of its numbers. Along one axis, classes are shown with the values.
+    pub(super) fn unit<'a>(self, scene: &Scene<'a>) -> Option<&'a str> {
+        scene.unit.filter(|_| self != Self::Probability)
+    }
+
     /// `None` for classes. A calibration has only its classes and its implausibility to show.
     pub(super) fn numbers(self, map: &Map) -> Option<Numbers<'_>> {
         match (map, self) {
@@ -79,7 +84,12 @@ pub(super) fn fills(scene: &Scene, layer: Layer, marks: &Marks, legend: &mut Leg
         values
     };
     let is_log = layer == Layer::Mean && scene.has_log_values();
-    let scale = Scale::over(name, is_log, span.iter().copied(), 0.0);
+    let scale = Scale::over(
+        &title(name, layer.unit(scene)),
+        is_log,
+        span.iter().copied(),
+        0.0,
+    );
     let shade = |step: u8| Fill::Solid(colour(f32::from(step) / f32::from(SHADES)));
     let shades: Vec<Fill> = (0..=SHADES).map(shade).collect();
     let step = |value: f64| (scale.place(value).clamp(0.0, 1.0) * f32::from(SHADES)).round();
@@ -90,7 +100,8 @@ pub(super) fn fills(scene: &Scene, layer: Layer, marks: &Marks, legend: &mut Leg
 }
 
 /// The name and colour of each side of a map's edges, from the lowest.
-pub(super) fn sides(map: &Map) -> Vec<(String, Rgb)> {
+pub(super) fn sides(scene: &Scene) -> Vec<(String, Rgb)> {
+    let map = &scene.map;
     let Map::LevelSet { target, .. } = map else {
         return vec![("plausible".into(), ORANGE), ("ruled out".into(), BLUE)];
     };
@@ -104,12 +115,13 @@ pub(super) fn sides(map: &Map) -> Vec<(String, Rgb)> {
         Target::Between(..) => &[BLUE, ORANGE, SLATE],
         Target::Outside(..) => &[ORANGE, BLUE, RUST],
     };
+    let names = names.map(|name| with_unit(&name, scene.unit));
     names.zip(colours.iter().copied()).collect()
 }
 
 /// Each cell's class as a fill. The legend gets each class with its share of the cells.
 pub(super) fn classes(scene: &Scene, marks: &Marks, legend: &mut Legend) -> Vec<Fill> {
-    let (sides, edges) = (sides(&scene.map), scene.map.edges());
+    let (sides, edges) = (sides(scene), scene.map.edges());
     let values = scene.map.values().unwrap_or_default();
     // Before any data, the flat mean is no guess at all.
     let is_flat = values.iter().all(|&value| value == values[0]);

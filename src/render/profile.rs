@@ -1,6 +1,8 @@
 //! A campaign along one axis: a layer as a curve, over a strip of classes.
 
-use super::chart::{Chart, Fill, INK, Pen, Rgb, Scale, Spot, Symbol, line, rectangle, spell};
+use super::chart::{
+    Chart, Fill, INK, Pen, Rgb, Scale, Spot, Symbol, line, rectangle, spell, title,
+};
 use super::{Layer, Marks, Scene, palette, tiles};
 use strandline_core::campaign::Map;
 
@@ -89,12 +91,18 @@ pub(super) fn draw(scene: &Scene, axis: usize, layer: Layer, marks: &Marks) -> C
     let across = Scale::of_coordinates(scene.axis(axis), reached, 0.015);
     let mut reached = curve.heights.to_vec();
     reached.extend(curve.edges.iter().flat_map(|(_, edges)| edges));
+    let unit = layer.unit(scene);
     let up = if let Some((_, ends)) = &curve.band {
         reached.extend(shown().filter_map(|mark| mark.1).chain(ends.concat()));
-        Scale::over("value", scene.has_log_values(), reached, HEADROOM)
+        Scale::over(
+            &title("value", unit),
+            scene.has_log_values(),
+            reached,
+            HEADROOM,
+        )
     } else {
         reached.extend([0.0, f64::from(layer == Layer::Probability)]);
-        Scale::over(curve.name, false, reached, HEADROOM)
+        Scale::over(&title(curve.name, unit), false, reached, HEADROOM)
     };
     let mut chart = Chart::new([across, up], SIZE);
     // Separate levels are bars, as nothing lies between them.

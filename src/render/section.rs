@@ -69,6 +69,10 @@ impl Section {
         &self.points
     }
 
+    pub fn cells(&self) -> &Cells {
+        &self.cells
+    }
+
     /// How many of the points are cells.
     pub fn cell_count(&self) -> usize {
         self.cells.points().len()

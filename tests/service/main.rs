@@ -24,6 +24,8 @@ mod openapi;
 mod operating;
 mod priors;
 mod processes;
+mod report;
+mod sites;
 mod store;
 mod telling;
 mod tokens;

@@ -56,6 +56,14 @@ impl Settings {
         Ok(self)
     }
 
+    /// The unit of the value, if it has one.
+    pub fn unit(&self) -> Option<&str> {
+        match &self.goal {
+            Goal::LevelSet(goal) => goal.unit(),
+            Goal::Calibration(_) => None,
+        }
+    }
+
     /// The seconds for which a suggestion stays open; none if it never expires.
     pub fn lease(&self, is_work_list: bool) -> Option<u32> {
         self.lease_seconds

@@ -36,7 +36,8 @@ pub enum WaitingCode {
 }
 
 impl Waiting {
-    pub(super) fn of_level_set(fit: &level_set::Fit) -> Vec<Self> {
+    /// What stands between a fit and its goal, whether or not more can be measured.
+    pub fn of_level_set(fit: &level_set::Fit) -> Vec<Self> {
         let worded = |obstacle: &Obstacle| match obstacle {
             Obstacle::Readings(needed) => Self::new(
                 WaitingCode::Readings,

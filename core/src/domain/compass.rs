@@ -1,12 +1,18 @@
 //! Which axis runs east and which north, by their names. GIS formats put east first.
 
 use super::angle::words;
-use super::{Axis, Domain};
+use super::{Axis, Crs, Domain};
 
 const EAST_WORDS: &str = "x e east easting eastings lng lon long longitude rechtswert xcoord";
 const NORTH_WORDS: &str = "y n north northing northings lat latitude hochwert ycoord";
 
 impl Domain {
+    /// The system that a plane is in. A section down through the ground is in none.
+    pub fn crs_on(&self, plane: [usize; 2]) -> Option<Crs> {
+        let is_ground = ground(self.axes()).is_none_or(|axes| axes == self.east_first(plane));
+        self.crs().filter(|_| is_ground)
+    }
+
     /// Two axes in the order given, unless the first runs north and the second east.
     pub fn east_first(&self, [first, second]: [usize; 2]) -> [usize; 2] {
         let axes = self.axes();

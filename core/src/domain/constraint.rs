@@ -97,15 +97,34 @@ impl Constraint {
         if !self.is_equality() || (sum - total).abs() <= MEASURED_MISS * size + self.slack {
             return Ok(());
         }
-        let term = |&(axis, weight): &(usize, f64)| match weight {
-            1.0 => format!("`{}`", axes[axis].name),
-            _ => format!("{weight} × `{}`", axes[axis].name),
-        };
-        let terms = self.terms.iter().map(term).collect::<Vec<_>>().join(" + ");
+        let terms = self.spell_sum(|axis| format!("`{}`", axes[axis].name));
         let [sum, miss] = [sum, MEASURED_MISS * size].map(|at| tidy(at, size.max(sum.abs())));
         Err(DomainError::invalid(format!(
             "the point breaks the constraint that {terms} equals {total}: it gives {sum}, and a measurement may be up to {miss} off"
         )))
+    }
+
+    /// As in `a + 2 × b ≤ 1`.
+    pub fn describe(&self, axes: &[Axis]) -> String {
+        let (sum, lower, upper) = (
+            self.spell_sum(|axis| axes[axis].name.clone()),
+            self.lower,
+            self.upper,
+        );
+        match (lower.is_finite(), upper.is_finite()) {
+            _ if self.is_equality() => format!("{sum} = {lower}"),
+            (true, true) => format!("{lower} ≤ {sum} ≤ {upper}"),
+            (true, false) => format!("{sum} ≥ {lower}"),
+            (false, _) => format!("{sum} ≤ {upper}"),
+        }
+    }
+
+    fn spell_sum(&self, name: impl Fn(usize) -> String) -> String {
+        let term = |&(axis, weight): &(usize, f64)| match weight {
+            1.0 => name(axis),
+            _ => format!("{weight} × {}", name(axis)),
+        };
+        self.terms.iter().map(term).collect::<Vec<_>>().join(" + ")
     }
 
     fn sum(&self, point: &[f64]) -> f64 {

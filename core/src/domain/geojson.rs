@@ -55,6 +55,8 @@ impl GeoJson {
             .collect();
         let joined = overlays.union(&parts, &[rectangle(frame)]);
         let rings: Vec<_> = joined.iter().flat_map(|it| it.rings().to_vec()).collect();
+        // Each crossing has become a corner.
+        DomainError::check_count("corners", rings.iter().flatten().count(), MAX_CORNERS)?;
         (!rings.is_empty()).then_some(rings).ok_or_else(no_area)
     }
 

@@ -6,6 +6,8 @@ use super::{Lattice, Points};
 
 /// Cells that fill this share of their lattice are a masked grid rather than scattered.
 const GRID_FILL: f64 = 0.2;
+/// On a staggered grid, less than this share of the cells has another right beside it.
+const SIDE_BY_SIDE: f64 = 0.1;
 /// The most places that are laid out for cells that fill less.
 pub(super) const LARGEST_LATTICE: f64 = 3e6;
 
@@ -32,7 +34,19 @@ impl Grid {
         };
         let is_grid = lattice.fill(spots.len()) >= GRID_FILL
             || lattice.size() <= LARGEST_LATTICE && lie_in_patches();
-        is_grid.then(|| Self::new(&lattice, spots))
+        let grid = is_grid.then(|| Self::new(&lattice, spots));
+        grid.filter(|grid| !grid.is_staggered())
+    }
+
+    /// Whether many places are taken and yet hardly any side by side, as on a triangular sampling
+    /// plan. Those between are then no holes.
+    pub(super) fn is_staggered(&self) -> bool {
+        let is_taken = |place: &[usize; 2]| self.cell(*place).is_some();
+        let has_next = |&[x, y]: &[usize; 2]| [[x + 1, y], [x, y + 1]].iter().any(is_taken);
+        let taken = || self.places().filter(is_taken);
+        let count = taken().count() as f64;
+        count >= GRID_FILL * self.cells.len() as f64
+            && (taken().filter(has_next).count() as f64) < SIDE_BY_SIDE * count
     }
 
     /// Places spots on a lattice of two axes.

@@ -181,6 +181,11 @@ impl Domain {
         !self.space.is_product()
     }
 
+    /// The region, the constraints and the mask, each in a few words.
+    pub fn rules(&self) -> Vec<String> {
+        self.space.rules()
+    }
+
     /// Whether a constraint is an equality, which leaves the domain no volume.
     pub fn has_equality(&self) -> bool {
         self.space.constraints.iter().any(Constraint::is_equality)

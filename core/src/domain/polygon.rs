@@ -11,6 +11,8 @@ use super::point::extent;
 const DIGITS: i32 = 13;
 /// Rounding leaves specks where an edge passes through a corner. This is their area in last digits.
 const SPECK: u128 = 10_000;
+/// Twice as many as where plots of land lie side by side.
+const MEETINGS_AN_EDGE: usize = 16;
 /// The integer overlay overflows not far beyond this.
 const FARTHEST: f64 = 1e18;
 
@@ -63,22 +65,24 @@ pub(super) fn rectangle([(left, right), (bottom, top)]: Frame) -> Ring {
     vec![[left, bottom], [right, bottom], [right, top], [left, top]]
 }
 
-/// Whether edges cross each other more often than there are edges. No real outline does, and the
-/// cost of an overlay grows with the crossings.
+/// Whether edges cross or overlap far more often than those of any real outline. The cost of an
+/// overlay grows with each time that they do.
 pub(super) fn is_tangled(rings: &[Ring]) -> bool {
-    let leftmost = |[from, to]: &[Position; 2]| from[0].min(to[0]);
-    let parts = |[from, to]: [Position; 2], [first, second]: [Position; 2]| {
-        turn(from, to, first) * turn(from, to, second) < 0.0
+    let straddles = |[from, to]: [Position; 2], [first, second]: [Position; 2]| {
+        turn(from, to, first) * turn(from, to, second) <= 0.0
     };
-    let mut all: Vec<_> = rings.iter().flat_map(|ring| edges(ring)).collect();
-    all.sort_by(|a, b| leftmost(a).total_cmp(&leftmost(b)));
-    let mut crossings = all.iter().enumerate().flat_map(|(index, &edge)| {
+    let all = rings.iter().flat_map(|ring| edges(ring));
+    let mut all: Vec<_> = all.map(|edge| (frame_of(edge.iter()), edge)).collect();
+    all.sort_by(|(a, _), (b, _)| a[0].0.total_cmp(&b[0].0));
+    let mut meetings = (0..all.len()).flat_map(|index| {
+        let ([(_, right), (bottom, top)], edge) = all[index];
         let later = all[index + 1..].iter();
         later
-            .take_while(move |other| leftmost(other) <= edge[0][0].max(edge[1][0]))
-            .filter(move |&&other| parts(edge, other) && parts(other, edge))
+            .take_while(move |([(left, _), _], _)| *left <= right)
+            .filter(move |([_, (low, high)], _)| *low <= top && bottom <= *high)
+            .filter(move |&&(_, other)| straddles(edge, other) && straddles(other, edge))
     });
-    crossings.nth(all.len()).is_some()
+    meetings.nth(MEETINGS_AN_EDGE * all.len()).is_some()
 }
 
 /// What lies behind a line.

@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use super::axis::find_numeric_axis;
 use super::axis_rules::is_moderate;
 use super::error::{convert_each, require};
+use super::levels::tidy;
 use super::point::extent;
 use super::polygon::{Frame, Position, Ring, edges, frame_of, is_tangled};
 use super::{
@@ -132,6 +133,20 @@ impl Region {
     pub fn bounds(&self, slack: f64) -> Frame {
         self.bounds
             .map(|(low, high)| (low - slack * (high - low), high + slack * (high - low)))
+    }
+
+    /// As in `a disc of radius 50 around x = 0, y = 0`.
+    pub fn describe(&self, axes: &[Axis]) -> String {
+        if let Outline::Polygon { rings, .. } = &self.outline {
+            let corners: usize = rings.iter().map(Vec::len).sum();
+            return format!("an outline with {corners} corners");
+        }
+        let [(x, radius), (y, _)] = self.bounds.map(|(low, high)| {
+            let half = |sum: f64| tidy(sum / 2.0, low.abs().max(high.abs()));
+            (half(high + low), half(high - low))
+        });
+        let [across, up] = self.axes.map(|axis| axes[axis].name());
+        format!("a disc of radius {radius} around {across} = {x}, {up} = {y}")
     }
 
     /// The outline with its two axes in the order of `plane`, unless it is a tangle.

@@ -95,6 +95,13 @@ impl Space {
         if is_free { 1e-12 } else { SLACK }
     }
 
+    pub fn rules(&self) -> Vec<String> {
+        let region = self.region.iter().map(|it| it.describe(&self.axes));
+        let constraints = self.constraints.iter().map(|it| it.describe(&self.axes));
+        let mask = self.mask.iter().map(|_| "part of the grid".to_owned());
+        region.chain(constraints).chain(mask).collect()
+    }
+
     /// The refusal when nothing is allowed.
     pub fn unsatisfiable(&self) -> DomainError {
         let rules = [

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
+use serde_json::{Value, json};
 
 use super::input::{TableOptions, assignment, attach, given};
 use super::status::describe;
@@ -44,6 +45,18 @@ pub struct Arguments {
     /// The side of the threshold that is sought
     #[arg(long, value_parser = ["above", "below", "between", "outside"])]
     side: Option<String>,
+    /// The unit of the value, such as µs
+    #[arg(long)]
+    unit: Option<String>,
+    /// Pass the sample if at least this share of it, from 0 to 1, is on that side
+    #[arg(long, value_name = "SHARE", value_parser = number)]
+    share_at_least: Option<f64>,
+    /// Pass the sample if at most this share of it is
+    #[arg(long, value_name = "SHARE", value_parser = number, conflicts_with = "share_at_least")]
+    share_at_most: Option<f64>,
+    /// Advise no stop while something this wide fits between the readings: 5, or x:5,y:20
+    #[arg(long, value_name = "WIDTH", value_parser = widths)]
+    smallest_feature: Option<String>,
     /// A name, which other subcommands take in place of the id
     #[arg(long)]
     name: Option<String>,
@@ -85,9 +98,14 @@ impl Arguments {
         let others =
             (others.into_iter()).filter_map(|(field, path)| Some(attach(field, path.as_ref()?)));
         let files = priors.chain(others).collect::<Result<_, _>>()?;
+        let at_least = self.share_at_least.map(|it| json!({"share_at_least": it}));
+        let require = at_least.or(self.share_at_most.map(|it| json!({"share_at_most": it})));
         let fields = given([
             ("threshold", self.threshold),
             ("side", self.side),
+            ("unit", self.unit),
+            ("require", require.as_ref().map(Value::to_string)),
+            ("smallest_feature", self.smallest_feature),
             ("period", self.period),
             ("axis_units", self.axis_units),
             ("crs", self.crs),
@@ -118,15 +136,31 @@ pub fn announce(reply: &Reply, style: &Style) -> anyhow::Result<()> {
 
 /// Rewrites one edge or two as JSON.
 fn threshold(text: &str) -> Result<String, &'static str> {
-    let edges = (text.trim_matches(['[', ']']).split(',')).map(|edge| {
-        edge.trim()
-            .parse()
-            .ok()
-            .filter(|edge: &f64| edge.is_finite())
-    });
+    let edges = (text.trim_matches(['[', ']']).split(',')).map(|edge| number(edge).ok());
     match edges.collect::<Vec<_>>()[..] {
         [Some(edge)] => Ok(format!("{edge:?}")),
         [Some(low), Some(high)] => Ok(format!("[{low:?}, {high:?}]")),
         _ => Err("expected a number such as 81.5, or a window such as 98,102"),
     }
+}
+
+/// Rewrites one width, or one an axis, as JSON.
+fn widths(text: &str) -> Result<String, &'static str> {
+    let by_axis = text.split(',').map(|entry| {
+        let (name, width) = entry.rsplit_once(':')?;
+        Some((name.trim(), number(width).ok()?))
+    });
+    let widths = number(text)
+        .ok()
+        .map(Value::from)
+        .or_else(|| by_axis.collect());
+    let widths = widths.ok_or("expected a width such as 5, or one an axis such as x:5,y:20")?;
+    Ok(widths.to_string())
+}
+
+fn number(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim().parse().ok();
+    number
+        .filter(|number: &f64| number.is_finite())
+        .ok_or("expected a number")
 }

@@ -35,6 +35,9 @@ pub struct Arguments {
     /// Add the column `certain`: cells that are all in the target set with this probability
     #[arg(long, value_name = "PROBABILITY")]
     confidence: Option<f64>,
+    /// Give the regions of every cell that is at least this likely to be in the target set
+    #[arg(long)]
+    probability: Option<f64>,
     #[command(flatten)]
     campaign: RemoteCampaign,
 }
@@ -51,6 +54,11 @@ enum Format {
     Svg,
     /// The boundary of the target set
     Geojson,
+    /// The target set as closed GeoJSON polygons, with their areas
+    Regions,
+    /// A GeoTIFF of a gridded map
+    #[value(alias = "tiff")]
+    Tif,
 }
 
 impl Arguments {
@@ -62,6 +70,8 @@ impl Arguments {
             Format::Png => "map.png",
             Format::Svg => "map.svg",
             Format::Geojson => "contour",
+            Format::Regions => "regions",
+            Format::Tif => "map.tif",
         };
         let (client, id) = self.campaign.connect()?;
         let request = Request::get(format!("/{id}/{route}"))
@@ -70,18 +80,21 @@ impl Arguments {
             .query("whole", self.whole.then_some(true))
             .query("layer", self.layer)
             .query("fields", self.fields)
-            .query("confidence", self.confidence);
+            .query("confidence", self.confidence)
+            .query("probability", self.probability);
         self.destination.write(&client.send(&request)?.0)
     }
 
     fn format(&self) -> anyhow::Result<Format> {
-        let chosen = self.format.or(self.json.then_some(Format::Json));
+        let chosen = (self.format)
+            .or(self.json.then_some(Format::Json))
+            .or(self.probability.map(|_| Format::Regions));
         let ending = self.destination.path().and_then(|path| path.extension());
         match (chosen, ending.map(|ending| ending.to_string_lossy())) {
             (Some(format), _) => Ok(format),
             (None, None) => Ok(Format::Csv),
             (None, Some(ending)) => Format::from_str(&ending, true).map_err(|_| {
-                anyhow!("a map cannot be a .{ending} file; use .csv, .json, .png, .svg or .geojson")
+                anyhow!("a map cannot be a .{ending} file; use .csv, .json, .png, .svg, .geojson or .tif")
             }),
         }
     }

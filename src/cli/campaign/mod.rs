@@ -7,6 +7,7 @@ mod create;
 mod input;
 mod list;
 mod map;
+mod report;
 mod status;
 mod tell;
 pub mod text;
@@ -25,8 +26,10 @@ pub enum Command {
     Ask(ask::Arguments),
     /// Tell a reading, a failure, or a file of them
     Tell(tell::Arguments),
-    /// Get the map as a table, a picture or a boundary
+    /// Get the map as a table, a picture, polygons or a raster
     Map(map::Arguments),
+    /// Save the answer, the map and every reading as one HTML file that prints well
+    Report(report::Arguments),
     /// Save a whole campaign as one file
     Export(archive::Export),
     /// Create a campaign from an exported file, and print its id
@@ -42,6 +45,7 @@ impl Command {
             Self::Ask(arguments) => arguments.run(),
             Self::Tell(arguments) => arguments.run(),
             Self::Map(arguments) => arguments.run(),
+            Self::Report(arguments) => arguments.run(),
             Self::Export(arguments) => arguments.run(),
             Self::Import(arguments) => arguments.run(),
         }

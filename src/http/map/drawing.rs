@@ -1,6 +1,5 @@
-//! The map as a picture, and its boundary as GeoJSON.
+//! The map as a picture.
 
-use axum::Json;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
@@ -8,11 +7,11 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::conditional::{FitRequest, StaleOption};
-use super::view::{ViewOptions, blame_parameter};
+use super::view::ViewOptions;
 use crate::http::Routes;
 use crate::http::problem::Reply;
-use crate::render::{self, Layer, Marks, Picture, Scene};
-use strandline_core::campaign::{Fault, Fitted, Refusal};
+use crate::render::{self, Layer, Marks, Picture};
+use strandline_core::campaign::Fitted;
 
 /// An SVG that is opened by itself is a page of this origin. It may show its own images, and no more.
 const SVG_POLICY: &str = "default-src 'none'; img-src data:";
@@ -21,7 +20,6 @@ pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(draw_map))
         .routes(routes!(draw_map_as_vectors))
-        .routes(routes!(get_contour))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -77,7 +75,7 @@ async fn draw_as(mut request: FitRequest, write: fn(Picture) -> Response) -> Rep
     let PictureOptions { layer } = request.pairs.parse()?;
     let open = request.open_points().await?;
     let respond = move |fitted: &Fitted| {
-        let (scene, marks) = (scene(fitted, &view)?, Marks::of(fitted, &open));
+        let (scene, marks) = (view.scene(fitted)?, Marks::of(fitted, &open));
         Ok(write(render::picture(
             &scene,
             layer.unwrap_or_default(),
@@ -85,29 +83,4 @@ async fn draw_as(mut request: FitRequest, write: fn(Picture) -> Response) -> Rep
         )))
     };
     request.answer(respond).await
-}
-
-/// Get the boundary as GeoJSON
-#[utoipa::path(get, path = "/v1/campaigns/{id}/contour", tag = "maps",
-    params(("id" = Uuid, Path), ViewOptions, StaleOption),
-    responses((status = 200, description = "A feature collection, in the axes' units", body = Object, content_type = "application/geo+json"),
-              (status = 304, description = "Nothing has changed")))]
-async fn get_contour(mut request: FitRequest) -> Reply<Response> {
-    let view = ViewOptions::take_from(&mut request.pairs)?;
-    request.pairs.finish()?;
-    let respond = move |fitted: &Fitted| {
-        let contour = render::contour(&scene(fitted, &view)?);
-        let mut contour = contour.map_err(|cause| Refusal::new(Fault::Invalid, cause))?;
-        contour["revision"] = fitted.revision().into();
-        Ok((
-            [(header::CONTENT_TYPE, "application/geo+json")],
-            Json(contour),
-        )
-            .into_response())
-    };
-    request.answer(respond).await
-}
-
-fn scene<'a>(fitted: &'a Fitted, view: &ViewOptions) -> Result<Scene<'a>, Refusal> {
-    Scene::of(fitted, view.view(fitted)?).map_err(blame_parameter)
 }

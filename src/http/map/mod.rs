@@ -3,6 +3,8 @@
 mod columns;
 mod conditional;
 mod drawing;
+mod gis;
+mod report;
 mod view;
 
 use axum::Json;
@@ -31,6 +33,8 @@ pub fn routes() -> Routes {
         .routes(routes!(download_map))
         .routes(routes!(predict))
         .merge(drawing::routes())
+        .merge(gis::routes())
+        .merge(report::routes())
 }
 
 /// Read the map

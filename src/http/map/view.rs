@@ -6,6 +6,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::http::query::{Pairs, refuse};
+use crate::render::Scene;
 use strandline_core::campaign::{Fitted, Map, Refusal};
 use strandline_core::domain::{Axis, Cells, Coordinate, DomainError, View};
 
@@ -44,7 +45,7 @@ impl ViewOptions {
         })
     }
 
-    pub fn view(&self, fitted: &Fitted) -> Result<View, Refusal> {
+    fn view(&self, fitted: &Fitted) -> Result<View, Refusal> {
         let axes = fitted.campaign().domain().axes();
         let mut slice = Vec::new();
         for text in &self.slice {
@@ -77,6 +78,10 @@ impl ViewOptions {
         })
     }
 
+    pub fn scene<'a>(&self, fitted: &'a Fitted) -> Result<Scene<'a>, Refusal> {
+        Scene::of(fitted, self.view(fitted)?).map_err(blame_parameter)
+    }
+
     pub fn map<'a>(&self, fitted: &'a Fitted) -> Result<Mapped<'a>, Refusal> {
         let (domain, view) = (fitted.campaign().domain(), self.view(fitted)?);
         let cells = if view == View::default() {
@@ -103,7 +108,7 @@ fn held<'a>(text: &str, axes: &'a [Axis]) -> Option<(&'a Axis, Coordinate)> {
     ))
 }
 
-pub fn blame_parameter(error: DomainError) -> Refusal {
+fn blame_parameter(error: DomainError) -> Refusal {
     let parameter = if error.pointer().starts_with("/slice") {
         "slice"
     } else {

@@ -6,12 +6,14 @@ mod picture;
 mod scale;
 mod style;
 mod text;
+mod units;
 
 pub use legend::{Legend, Ramp, Symbol};
 pub use picture::Picture;
 pub use scale::{Scale, level_text, spell};
 pub(crate) use style::{FAINT_INK, INK, RULE, WHITE};
 pub use style::{Fill, Pen, Rgb, Spot, ellipse, line, rectangle};
+pub use units::{axis_title, title, with_unit};
 
 use text::{Anchor, Lettering};
 

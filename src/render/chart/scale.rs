@@ -1,5 +1,6 @@
 //! How numbers and categories are spread along a side of a chart, and where their ticks go.
 
+use super::axis_title;
 use strandline_core::domain::Axis;
 
 /// An axis with no more levels than this has a tick at each.
@@ -48,7 +49,12 @@ impl Scale {
 
     /// A scale on which each of an axis's sorted `levels` has room for a tile.
     pub fn of_levels(axis: &Axis, levels: &[f64]) -> Self {
-        let mut scale = Self::over(axis.name(), axis.is_log(), levels.iter().copied(), 0.0);
+        let mut scale = Self::over(
+            &axis_title(axis),
+            axis.is_log(),
+            levels.iter().copied(),
+            0.0,
+        );
         if let (&[first, second, ..], &[.., last_but_one, last]) = (levels, levels) {
             let step = |from, to| spread(axis.is_log(), to) - spread(axis.is_log(), from);
             scale.ends[0] -= step(first, second) / 2.0;
@@ -63,7 +69,7 @@ impl Scale {
     /// A scale for coordinates that need not be on a grid.
     pub fn of_coordinates(axis: &Axis, at: impl IntoIterator<Item = f64>, margin: f64) -> Self {
         let Some(labels) = axis.labels() else {
-            return Self::over(axis.name(), axis.is_log(), at, margin).all_round(axis);
+            return Self::over(&axis_title(axis), axis.is_log(), at, margin).all_round(axis);
         };
         let levels: Vec<f64> = (0..labels.len()).map(|level| level as f64).collect();
         Self::of_levels(axis, &levels)

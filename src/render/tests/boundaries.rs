@@ -89,8 +89,8 @@ fn categories_and_projections_have_no_contour() {
     let mixed = json!({"axes": [stepped("x"), {"name": "base", "values": ["a", "b"]}]});
     let refusal =
         |spec| contour(&scene(&domain(spec), Target::Above(0.5), |point| point[0])).unwrap_err();
-    assert_eq!(refusal(mixed), NoContour::Category("base".to_owned()));
-    assert_eq!(refusal(scattered(&["x", "y", "z"])), NoContour::Scattered);
+    assert_eq!(refusal(mixed), NoGeometry::Category("base".to_owned()));
+    assert_eq!(refusal(scattered(&["x", "y", "z"])), NoGeometry::Scattered);
 }
 
 #[test]

@@ -30,6 +30,8 @@ fn scene(domain: &Domain, target: Target, surface: impl Fn(&[f64]) -> f64) -> Sc
     };
     Scene {
         title: "Example",
+        revision: 1,
+        unit: None,
         domain,
         section,
         map,

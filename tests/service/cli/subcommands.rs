@@ -54,6 +54,43 @@ fn a_campaign_goes_from_a_file_to_a_map_and_to_another_server() {
 }
 
 #[test]
+fn a_site_goes_from_its_outline_to_polygons_a_raster_and_a_report() {
+    let server = TestServer::start();
+    let desk = Desk::at(server.address);
+    desk.write("spec.json", square(5).to_string());
+    let corners = json!([[[0, 0], [4, 0], [4, 2], [0, 2]]]);
+    desk.write(
+        "site.geojson",
+        json!({"type": "Polygon", "coordinates": corners}).to_string(),
+    );
+    let create = "create --spec spec.json --name site --region site.geojson --crs EPSG:28992 \
+        --axis-units x:m,y:m --unit mg/kg --share-at-most 0.1 --smallest-feature";
+    desk.expect(2, &format!("{create} wide")).says("x:5,y:20");
+    let state = desk.expect(0, &format!("{create} x:1,y:2.5 --json")).json();
+    assert_eq!(state["require"], json!({"share_at_most": 0.1}));
+    assert_eq!(state["smallest_feature"], json!({"x": 1.0, "y": 2.5}));
+
+    let whole = desk.expect(0, "map site --probability 0").json();
+    assert_eq!(
+        (&whole["area"], &whole["area_unit"]),
+        (&json!(8.0), &json!("m²"))
+    );
+    let campaign = server.campaign(text(&state["id"]));
+    for (command, file, route) in [
+        ("map site --format regions", "zone.geojson", "/regions"),
+        ("map site", "map.tiff", "/map.tif"),
+        ("report site", "site.html", "/report.html"),
+    ] {
+        desk.expect(0, &format!("{command} -o {file}"));
+        assert_eq!(
+            fs::read(desk.path(file)).unwrap(),
+            campaign.get(route).expect(200).body
+        );
+    }
+    assert!(desk.lines("site.html").concat().contains("above 0.5 mg/kg"));
+}
+
+#[test]
 fn a_work_list_is_filled_in_and_told_until_nothing_is_left() {
     let server = TestServer::start();
     let desk = Desk::at(server.address);

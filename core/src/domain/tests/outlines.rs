@@ -58,6 +58,17 @@ fn features_that_overlap_are_joined() {
 }
 
 #[test]
+fn plots_that_lie_side_by_side_are_one_site() {
+    let corners = (0..400).map(|plot| [plot / 20, plot % 20].map(|at| 10.0 * f64::from(at)));
+    let plots: Vec<_> = corners
+        .map(|[x, y]| [block(x, y, x + 10.0, y + 10.0)])
+        .collect();
+    let domain = domain(site(json!({"type": "MultiPolygon", "coordinates": plots})));
+    assert_eq!(domain.rules(), ["an outline with 4 corners"]);
+    assert_relative_eq!(area(&domain), 40_000.0, max_relative = 1e-9);
+}
+
+#[test]
 fn longitude_comes_first_whatever_the_order_of_the_axes() {
     let axes = [
         range("depth", 0.0, 2.0),

@@ -142,6 +142,18 @@ fn a_turned_grid_has_square_tiles_though_their_corners_coincide() {
 }
 
 #[test]
+fn a_staggered_grid_has_no_holes_between_its_cells() {
+    let places = (0..121)
+        .step_by(2)
+        .map(|index| (f64::from(index / 11), f64::from(index % 11)));
+    let mut masked = square(1.0);
+    masked["mask"] = json!([&[0][..], &[1; 121]].concat());
+    for spec in [listed(places), masked] {
+        assert_relative_eq!(total(spec), 100.0, max_relative = 1e-9);
+    }
+}
+
+#[test]
 fn only_a_plane_has_an_area() {
     let (x, y) = (range("x", 0.0, 1.0), range("y", 0.0, 1.0));
     for spec in [

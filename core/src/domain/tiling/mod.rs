@@ -79,7 +79,9 @@ impl Domain {
             false => Origin::Axis,
         };
         let grid = match origin {
-            Origin::Axis if lattice.size() <= LARGEST_LATTICE => Some(Grid::new(&lattice, &spots)),
+            Origin::Axis if lattice.size() <= LARGEST_LATTICE => {
+                Some(Grid::new(&lattice, &spots)).filter(|grid| !grid.is_staggered())
+            }
             _ => Grid::recognise(&spots),
         };
         let grid = grid.map(|grid| {

@@ -1,0 +1,168 @@
+//! How a campaign was set up, a line for each choice.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::words::{count, listing};
+use crate::render::Scene;
+use crate::render::chart::{level_text, spell, with_unit};
+use strandline_core::campaign::{Definition, PriorOutline};
+use strandline_core::domain::Axis;
+use strandline_core::level_set::{NEGLIGIBLE_SHARE, Problem, USUAL_F1};
+
+/// More rules than this are those of a hull, and say nothing one by one.
+const MOST_RULES: usize = 8;
+
+pub struct Setting {
+    pub name: String,
+    pub value: String,
+}
+
+pub fn of_level_set(definition: &Definition, problem: &Problem, scene: &Scene) -> Vec<Setting> {
+    let model = &problem.model;
+    let goal = match problem.target_f1 {
+        Some(score) => {
+            format!("An F1 score of {score} on both sides of the limit (1 is a perfect map)")
+        }
+        None => format!(
+            "An F1 score of {USUAL_F1} on both sides of the limit (1 is a perfect map), or under {}% of the map wrong",
+            spell(100.0 * NEGLIGIBLE_SHARE, 3)
+        ),
+    };
+    let noise = match model.noise_sd {
+        Some(sd) => format!(
+            "A standard deviation of {}",
+            with_unit(&spell(sd, 8), scene.unit)
+        ),
+        None => "Estimated from the readings".to_owned(),
+    };
+    let fixed = model.fixed.as_ref().map(|fixed| {
+        let lengths: Vec<_> = fixed.length_scales.iter().map(|&it| spell(it, 8)).collect();
+        format!(
+            "; fixed length scales {} and signal sd {}",
+            lengths.join(", "),
+            spell(fixed.signal_sd, 8)
+        )
+    });
+    let method = format!(
+        "Gaussian process: value scale {}, kernel {}, transfer {}, acquisition {}, beta {}, seed {}{}",
+        name_of(model.value_scale),
+        name_of(model.kernel),
+        name_of(model.transfer),
+        name_of(problem.acquisition),
+        problem.beta,
+        problem.seed,
+        fixed.unwrap_or_default(),
+    );
+    let first = [
+        Setting::new("Sought", format!("Values {}", scene.sought())),
+        Setting::new("Goal", goal),
+    ];
+    let last = [
+        Setting::new("Instrument noise", noise),
+        Setting::new("Method", method),
+    ];
+    first
+        .into_iter()
+        .chain(of_any_kind(definition))
+        .chain(last)
+        .collect()
+}
+
+fn of_any_kind(definition: &Definition) -> Vec<Setting> {
+    let (domain, outline) = (definition.domain(), definition.outline());
+    let axes = domain.axes().iter();
+    let axes = axes.map(|axis| Setting::new(&format!("Axis {}", axis.name()), extent(axis)));
+    let limits = match domain.rules() {
+        rules if rules.len() > MOST_RULES => Some(count(rules.len(), "boundary line")),
+        rules => (!rules.is_empty()).then(|| rules.join("; ")),
+    };
+    let sample = if domain.cells().is_sampled() {
+        ", a sample of all"
+    } else {
+        ""
+    };
+    let priors: Vec<_> = outline.priors.iter().map(prior).collect();
+    let others = [
+        ("Coordinate system", domain.crs().map(|crs| crs.to_string())),
+        ("Limited to", limits),
+        ("Map", Some(count(outline.cell_count, "point") + sample)),
+        (
+            "Known beforehand",
+            Some(if priors.is_empty() {
+                "Nothing".to_owned()
+            } else {
+                listing(&priors)
+            }),
+        ),
+        (
+            "Budget",
+            definition
+                .settings()
+                .budget
+                .map(|most| count(most, "reading")),
+        ),
+    ];
+    let others = others
+        .into_iter()
+        .filter_map(|(name, value)| Some(Setting::new(name, value?)));
+    axes.chain(others).collect()
+}
+
+fn extent(axis: &Axis) -> String {
+    let quantity = |text: &str| with_unit(text, axis.unit());
+    if let Some(labels) = axis.labels() {
+        return quantity(&labels.join(", "));
+    }
+    let [min, max] = <[f64; 2]>::from(axis.bounds()).map(|end| level_text(axis, end));
+    let levels = match (axis.step(), axis.level_count()) {
+        (_, Some(1)) => return quantity(&min),
+        (Some(step), _) => Some(format!("in steps of {}", quantity(&spell(step, 8)))),
+        (None, levels) => levels.map(|levels| format!("at {}", count(levels, "level"))),
+    };
+    let parts = [
+        Some(format!("{min} to {}", quantity(&max))),
+        levels,
+        axis.is_log().then(|| "on a log scale".to_owned()),
+        (axis.period()).map(|turn| format!("repeating after {}", quantity(&spell(turn, 8)))),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn prior(prior: &PriorOutline) -> String {
+    let campaign = prior.campaign.map(|id| format!("campaign {id}"));
+    let name = prior.name.clone().or(campaign);
+    format!(
+        "{} ({})",
+        name.as_deref().unwrap_or("a table"),
+        count(prior.count, "value")
+    )
+}
+
+/// A choice as the API spells it, with any options in brackets.
+fn name_of(choice: impl Serialize) -> String {
+    match serde_json::json!(choice) {
+        Value::Object(mut options) => {
+            let name = options
+                .shift_remove("name")
+                .map(name_of)
+                .unwrap_or_default();
+            let options = options.iter().map(|(key, value)| format!("{key} {value}"));
+            match options.collect::<Vec<_>>().join(", ") {
+                options if options.is_empty() => name,
+                options => format!("{name} ({options})"),
+            }
+        }
+        Value::String(name) => name,
+        other => other.to_string(),
+    }
+}
+
+impl Setting {
+    fn new(name: &str, value: String) -> Self {
+        Self {
+            name: name.to_owned(),
+            value,
+        }
+    }
+}
