@@ -28,7 +28,12 @@ export type Status = Api["Status"];
 export type HiddenSpot = With<Api["HiddenSpot"], { center: Point }>;
 export type LevelSetSummary = With<
   Extract<Api["Summary"], Api["LevelSetFigures"]>,
-  { expected_f1_interval: Interval; hidden_spot: HiddenSpot }
+  {
+    target_share_interval?: Interval | null;
+    target_area_interval?: Interval | null;
+    expected_f1_interval: Interval;
+    hidden_spot: HiddenSpot;
+  }
 >;
 export type CalibrationFigures = Api["CalibrationFigures"];
 export type CalibrationSummary = Extract<Api["Summary"], CalibrationFigures>;

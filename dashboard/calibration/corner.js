@@ -9,6 +9,7 @@ import { bottomAxis, leftAxis } from "../chart/frame.js";
 import { areaEntry, legend, symbolEntry } from "../chart/legend.js";
 import { band, symbols } from "../chart/marks.js";
 import { CHARACTER_WIDTH, extentOf, makeScale } from "../chart/scale.js";
+import { axisTitle } from "../map/axis.js";
 import { html, svg } from "../ui/screen.js";
 
 const MARGIN = { left: 80, bottom: 46, right: 10 };
@@ -32,7 +33,7 @@ export function drawCorner(width, { draws, best }, axes) {
     const isLog = axes?.find((axis) => axis.name === name)?.scale === "log";
     const extent = extentOf(column, { spare: 0.05, isLog });
     const inView = [Number(best?.point[name])].filter((at) => at >= extent[0] && at <= extent[1]);
-    return { name, isLog, extent, draws: column, best: inView };
+    return { name: axisTitle(name, axes), isLog, extent, draws: column, best: inView };
   });
   const count = parameters.length;
   const room = (width - MARGIN.left - MARGIN.right) / count - GAP;

@@ -1,22 +1,19 @@
 /** @file The posterior of each parameter, in figures. */
 
-/** @import { Posterior } from "../api/types.js" */
+/** @import { Axis, Posterior } from "../api/types.js" */
 /** @import { Column } from "../ui/parts.js" */
 
-import {
-  formatEstimate,
-  formatNumber,
-  formatRange,
-  formatShare,
-  formatSpread,
-} from "../ui/format.js";
+import { axisTitle } from "../map/axis.js";
+import { formatEstimate, formatNumber, formatRange, formatSpread } from "../ui/format.js";
 import { records } from "../ui/parts.js";
+import { formatShare } from "../ui/share.js";
 
 /**
  * Where several regions fit, each has its own column in place of their common mean.
  * @param {Posterior} posterior
+ * @param {Axis[] | undefined} axes
  */
-export function parameterTable({ parameters, modes, best }) {
+export function parameterTable({ parameters, modes, best }, axes) {
   const regions =
     modes.length > 1
       ? modes.map(({ share, mean, sd }, index) => ({
@@ -28,7 +25,7 @@ export function parameterTable({ parameters, modes, best }) {
     Math.min(parameters[name].sd, ...modes.map(({ sd }) => sd[name]));
   /** @type {Column<string>[]} */
   const columns = [
-    { heading: "Parameter", style: "value", cell: (name) => name },
+    { heading: "Parameter", style: "value", cell: (name) => axisTitle(name, axes) },
     ...(regions ?? [
       {
         heading: "Mean ± sd",

@@ -86,7 +86,7 @@ export class CalibrationReport {
       onChoose,
     });
     const content = value
-      ? html`${this.#experiment ? flagsAlone(value) : ""}${chart(drawCorner, value, domain?.axes)}${parameterTable(value)}`
+      ? html`${this.#experiment ? flagsAlone(value) : ""}${chart(drawCorner, value, domain?.axes)}${parameterTable(value, domain?.axes)}`
       : placeholder(error ? "The posterior could not be read." : "Sampling the posterior…");
     return card(
       "Parameters",

@@ -30,6 +30,7 @@ export function ruledOutSurface(map) {
     values: implausibility,
     isLog: false,
     isMeasured: false,
+    readingKinds: [{ meaning: "measured", holds: () => true }],
     mayBeSpatial: false,
     edges: [cutoff],
     edgeName: `cutoff of ${formatNumber(cutoff)}`,

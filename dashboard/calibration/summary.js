@@ -2,7 +2,9 @@
 
 /** @import { Calibration, CalibrationFigures, CalibrationSummary, Posterior } from "../api/types.js" */
 
-import { stopTone, stopWords } from "../campaign/words.js";
+import { advice } from "../campaign/advice.js";
+import { stopWords } from "../campaign/words.js";
+import { axisTitle } from "../map/axis.js";
 import { formatCount, formatEstimate, formatNumber, formatRange } from "../ui/format.js";
 import { figures, notice } from "../ui/parts.js";
 
@@ -16,7 +18,11 @@ const UNFINISHED = "The answer is not final: more runs would change it.";
  * @param {CalibrationSummary} summary
  * @param {Posterior | undefined} posterior
  */
-export function calibrationFigures({ observation_count, budget }, { best_discrepancy }, posterior) {
+export function calibrationFigures(
+  { observation_count, budget, domain },
+  { best_discrepancy },
+  posterior,
+) {
   const parameters = Object.entries(posterior?.parameters ?? {}).slice(0, MOST_HEADLINED);
   const modes = posterior?.modes ?? [];
   return figures([
@@ -30,11 +36,12 @@ export function calibrationFigures({ observation_count, budget }, { best_discrep
       value: best_discrepancy == null ? "–" : formatNumber(best_discrepancy),
       note: "squared distance from the data",
     },
-    ...parameters.map(([label, { mean, sd, interval }]) => {
+    ...parameters.map(([name, { mean, sd, interval }]) => {
+      const label = axisTitle(name, domain?.axes);
       if (modes.length <= 1)
         return { label, value: formatEstimate(mean, sd), note: `95%: ${formatRange(interval)}` };
       // The mean of several regions may lie where nothing fits.
-      const means = new Set(modes.map((mode) => formatEstimate(mode.mean[label], mode.sd[label])));
+      const means = new Set(modes.map((mode) => formatEstimate(mode.mean[name], mode.sd[name])));
       const value =
         [...means].slice(0, MOST_HEADLINED).join(" or ") +
         (means.size > MOST_HEADLINED ? " …" : "");
@@ -46,18 +53,11 @@ export function calibrationFigures({ observation_count, budget }, { best_discrep
 /** @param {CalibrationSummary} summary */
 export function calibrationAdvice(summary) {
   const { stop, emulator_limited } = summary;
-  const words = stopWords(stop);
-  if (!words)
-    return notice(
-      "plain",
-      "Keep running",
-      emulator_limited ? UNFINISHED : "A few more runs will show whether the answer holds.",
-    );
-  return notice(
-    stopTone(summary),
-    words.headline,
-    emulator_limited ? `${words.detail} ${UNFINISHED}` : words.detail,
-  );
+  const { headline, detail } = stopWords(stop) ?? { headline: "Keep running", detail: "" };
+  return advice(summary, {
+    headline,
+    detail: emulator_limited ? `${detail} ${UNFINISHED}` : detail,
+  });
 }
 
 /**

@@ -4,11 +4,13 @@
 
 import { parseDecimals } from "../ui/decimal.js";
 import { numberIn, parsedIn } from "../ui/form.js";
-import { formatCount } from "../ui/format.js";
+import { formatCount, titled } from "../ui/format.js";
+import { unitOf } from "./words.js";
 
 /**
  * @typedef {object} Answer
  * @property {{ name: string, label: string, stored?: string }[]} fields
+ * @property {string | null} [unit] Of a single value.
  * @property {(form: HTMLFormElement) => TellEntry} read
  */
 
@@ -29,9 +31,11 @@ export function takesOutputs(campaign) {
 export function answerFor(campaign, isByValue, stored) {
   const experiments = campaign.kind === "calibration" && !isByValue ? campaign.experiments : [];
   if (experiments.length === 0) {
-    const label = campaign.kind === "calibration" ? "Discrepancy" : "Reading";
+    const label =
+      campaign.kind === "calibration" ? "Discrepancy" : titled("Reading", campaign.unit);
     return {
       fields: [{ name: "value", label, stored: stored?.value.toString() }],
+      unit: unitOf(campaign),
       read: (form) => ({ value: numberIn(form, "value") }),
     };
   }

@@ -5,49 +5,136 @@
 /** @import { MapPanel } from "../map/panel.js" */
 
 import { formError, submitting } from "../ui/form.js";
-import { html } from "../ui/screen.js";
+import { html, repeat } from "../ui/screen.js";
+import { formatShare } from "../ui/share.js";
 import { nameOf } from "./words.js";
 
 /** How long the browser is given to start saving a file. */
 const SAVING_MS = 60_000;
+/** A cell could be in the target set if it is at least this likely to be. */
+const COULD_BE = 0.05;
 
-/**
- * @param {CampaignApi} api
- * @param {Campaign} campaign
- * @param {MapPanel} map
- */
-export function downloadMenu(api, campaign, map) {
-  /** @type {[label: string, file: string, get: () => Promise<Blob>][]} */
-  const files = [
-    ["Picture of the map", "map.png", () => map.picture()],
-    ["Boundary", "boundary.geojson", () => api.file(`contour?${new URLSearchParams(map.query)}`)],
-    ["Whole map", "map.csv", () => api.file("map.csv")],
-    ["Observations", "observations.csv", () => api.file("observations.csv")],
-    ["Work list", "work-list.csv", () => api.file("suggestions.csv")],
-    ["Whole campaign", "export.json", () => api.file("export")],
-  ];
-  // Each has its own form, so that a slow one holds up no other.
-  const items = files.map(([label, file, get]) => {
-    const download = submitting(async (form) => {
-      save(await get(), `${nameOf(campaign)} ${file}`);
-      form.parentElement?.togglePopover(false);
-    });
-    return html`
-      <form @submit=${download}>
-        <button class="item">${label} <small>${file.split(".")[1]}</small></button>${formError}
+/** @type {Record<string, string | undefined>} What the server calls the layers that it can draw, besides the classes. */
+const SERVED_LAYERS = {
+  Probability: "probability",
+  Mean: "mean",
+  Implausibility: "mean",
+  Uncertainty: "sd",
+};
+
+/** @typedef {{ label: string, file: string, get: () => Promise<Blob>, applies?: boolean }} Download */
+
+/** The files of a campaign. Those of its map are of the slice on the screen. */
+export class Downloads {
+  #api;
+  #map;
+
+  /**
+   * @param {CampaignApi} api
+   * @param {MapPanel} map
+   */
+  constructor(api, map) {
+    this.#api = api;
+    this.#map = map;
+  }
+
+  /** @param {Campaign} campaign */
+  menu(campaign) {
+    // Each has its own form, so that a slow one holds up no other.
+    const item = (/** @type {Download} */ download) => html`
+      <form @submit=${saving(campaign, download)}>
+        <button class="item">${download.label} <small>${download.file.split(".")[1]}</small></button>${formError}
       </form>`;
-  });
-  return html`
-    <button class="menu-button" popovertarget="downloads">Download</button>
-    <div id="downloads" class="menu" popover>${items}</div>`;
+    const offered = this.#all(campaign).filter(({ applies = true }) => applies);
+    return html`
+      <button class="menu-button" popovertarget="downloads">Download</button>
+      <div id="downloads" class="menu" popover>${repeat(offered, ({ file }) => file, item)}</div>`;
+  }
+
+  /** @param {Campaign} campaign */
+  reportButton(campaign) {
+    return html`
+      <form class="row" @submit=${saving(campaign, this.#report())}>
+        <button class="primary">Save the report</button>${formError}
+      </form>`;
+  }
+
+  /** @returns {Download} */
+  #report() {
+    return { label: "Report", file: "report.html", get: this.#ofSlice("report.html") };
+  }
+
+  /**
+   * @param {Campaign} campaign
+   * @returns {Download[]}
+   */
+  #all({ kind }) {
+    const [api, map] = [this.#api, this.#map];
+    const { spreads = [], grid, isPlate, isProjected } = map.feed.value?.layout ?? {};
+    const isLevelSet = kind === "level_set";
+    const isNumeric = !isProjected && spreads.every(({ isCategory }) => !isCategory);
+    const hasGround = isLevelSet && isNumeric && spreads.length === 2 && !isPlate;
+    const hasPixels = Boolean(grid) && spreads.every(({ axis }) => axis.scale !== "log");
+    return [
+      { ...this.#report(), applies: isLevelSet },
+      { label: "Picture of the map", file: "map.png", get: () => map.picture() },
+      {
+        label: "Drawing, as vectors",
+        file: "map.svg",
+        get: this.#ofSlice("map.svg", ["layer", SERVED_LAYERS[map.layer] ?? "class"]),
+      },
+      {
+        label: "Polygons: best guess",
+        file: "best-guess.geojson",
+        get: this.#ofSlice("regions"),
+        applies: hasGround,
+      },
+      {
+        label: `Polygons: could be (≥${formatShare(COULD_BE)})`,
+        file: "could-be.geojson",
+        get: this.#ofSlice("regions", ["probability", String(COULD_BE)]),
+        applies: hasGround,
+      },
+      {
+        label: "GeoTIFF",
+        file: "map.tif",
+        get: this.#ofSlice("map.tif"),
+        applies: hasGround && hasPixels,
+      },
+      {
+        label: "Boundary",
+        file: "boundary.geojson",
+        get: this.#ofSlice("contour"),
+        applies: isNumeric,
+      },
+      { label: "Whole map", file: "map.csv", get: () => api.file("map.csv") },
+      { label: "Observations", file: "observations.csv", get: () => api.file("observations.csv") },
+      { label: "Work list", file: "work-list.csv", get: () => api.file("suggestions.csv") },
+      { label: "Whole campaign", file: "export.json", get: () => api.file("export") },
+    ];
+  }
+
+  /**
+   * @param {string} route
+   * @param {string[][]} options
+   */
+  #ofSlice(route, ...options) {
+    return () =>
+      this.#api.file(`${route}?${new URLSearchParams([...this.#map.query, ...options])}`);
+  }
 }
 
 /**
- * @param {Blob} content
- * @param {string} name
+ * A listener for the `submit` of a download's form.
+ * @param {Campaign} campaign
+ * @param {Download} download
  */
-function save(content, name) {
-  const href = URL.createObjectURL(content);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
+function saving(campaign, { file, get }) {
+  return submitting(async (form) => {
+    const href = URL.createObjectURL(await get());
+    const download = `${nameOf(campaign)} ${file}`;
+    Object.assign(document.createElement("a"), { href, download }).click();
+    setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
+    /** @type {HTMLElement | null} */ (form.closest("[popover]"))?.togglePopover(false);
+  });
 }

@@ -6,11 +6,12 @@
 
 import { axesOf, plateOf } from "../map/axis.js";
 import { changing } from "../ui/form.js";
-import { formatExact, formatNumber, formatTime } from "../ui/format.js";
+import { formatExact, formatNumber, formatTime, titled } from "../ui/format.js";
 import { badge, card, placeholder, records } from "../ui/parts.js";
 import { html, redraw } from "../ui/screen.js";
 import { formatCoordinate, formatPoint } from "./points.js";
 import { correctReading, retractReading } from "./reading-dialogs.js";
+import { unitOf } from "./words.js";
 
 /** @typedef {Observation & { number: number }} Numbered */
 
@@ -76,7 +77,7 @@ export class ObservationTable {
     const isLevelSet = campaign.kind === "level_set";
     /** @type {Column<Numbered>} */
     const check = {
-      heading: "Expected",
+      heading: titled("Expected", unitOf(campaign)),
       style: "muted",
       cell: ({ expected }) => (expected == null ? "" : formatNumber(expected)),
     };
@@ -88,7 +89,11 @@ export class ObservationTable {
     return [
       { heading: "No.", style: "muted", cell: ({ number }) => number },
       ...pointColumns(campaign),
-      { heading: isLevelSet ? "Value" : "Discrepancy", style: "value", cell: result },
+      {
+        heading: isLevelSet ? titled("Value", campaign.unit) : "Discrepancy",
+        style: "value",
+        cell: result,
+      },
       ...(isLevelSet ? [check] : []),
       { heading: "Notes", style: "notes", cell: notes },
       {
@@ -117,7 +122,7 @@ function pointColumns(campaign) {
   const others = axes
     .filter((axis) => axis !== plate?.row && axis !== plate?.column)
     .map((axis) => ({
-      heading: axis.name,
+      heading: titled(axis.name, axis.unit),
       cell: ({ point }) => formatCoordinate(point[axis.name] ?? "", axis),
     }));
   if (!plate) return others;

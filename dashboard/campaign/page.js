@@ -11,7 +11,7 @@ import { MapPanel } from "../map/panel.js";
 import { sentence } from "../ui/format.js";
 import { badge, contained, notice, placeholder, trouble, undrawn } from "../ui/parts.js";
 import { html } from "../ui/screen.js";
-import { downloadMenu } from "./downloads.js";
+import { Downloads } from "./downloads.js";
 import { LiveCampaign } from "./live.js";
 import { MeasurePanel } from "./measure.js";
 import { ObservationTable } from "./observations.js";
@@ -26,6 +26,7 @@ import { aimOf, nameOf } from "./words.js";
 export class CampaignPage {
   #live;
   #map;
+  #downloads;
   #measure;
   #observations;
   #levelSet;
@@ -38,9 +39,10 @@ export class CampaignPage {
   constructor(id, signal) {
     this.#live = new LiveCampaign(id, signal);
     this.#map = new MapPanel(this.#live);
+    this.#downloads = new Downloads(this.#live.api, this.#map);
     this.#measure = new MeasurePanel(this.#live);
     this.#observations = new ObservationTable(this.#live);
-    this.#levelSet = new LevelSetReport(this.#live, this.#map);
+    this.#levelSet = new LevelSetReport(this.#live, this.#map, this.#downloads);
     this.#calibration = new CalibrationReport(this.#live, this.#map);
   }
 
@@ -53,7 +55,7 @@ export class CampaignPage {
   }
 
   view() {
-    const { campaign, error, lostAt, api } = this.#live;
+    const { campaign, error, lostAt } = this.#live;
     const report = campaign && this.#report(campaign);
     const feeds = [...this.#live.feeds, ...(report?.feeds ?? [])];
     const problem = trouble(error ?? feeds.find((feed) => feed.error)?.error, lostAt);
@@ -62,7 +64,7 @@ export class CampaignPage {
       <div class="heading">
         <div><h1>${nameOf(campaign)}</h1><p class="muted">${aimOf(campaign)}</p></div>
         <span role="status" aria-label="Connection">${this.#freshness(campaign, [...feeds, this.#map.feed])}</span>
-        ${downloadMenu(api, campaign, this.#map)}
+        ${this.#downloads.menu(campaign)}
       </div>
       ${problem}${fitFailure(campaign)}${report.top}
       <div class="columns">

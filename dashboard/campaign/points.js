@@ -4,7 +4,7 @@
 
 import { plateOf } from "../map/axis.js";
 import { parseDecimal } from "../ui/decimal.js";
-import { formatExact } from "../ui/format.js";
+import { formatExact, withUnit } from "../ui/format.js";
 
 const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
@@ -56,13 +56,10 @@ export function pointParts(point, axes) {
   /** @type {[string, string][]} */
   const others = Object.entries(point)
     .filter(([name]) => !inWell.includes(name))
-    .map(([name, at]) => [
-      name,
-      formatCoordinate(
-        at,
-        axes.find((axis) => axis.name === name),
-      ),
-    ]);
+    .map(([name, at]) => {
+      const axis = axes.find((own) => own.name === name);
+      return [name, withUnit(formatCoordinate(at, axis), axis?.unit)];
+    });
   return isWell ? [["Well", lettersOf(row) + column], ...others] : others;
 }
 

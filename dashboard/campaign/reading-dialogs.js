@@ -7,10 +7,11 @@
 import { axesOf, isCategoryAxis } from "../map/axis.js";
 import { openDialog } from "../ui/dialog.js";
 import { field, numberIn, optionalNumberIn, parsedIn, picker, textIn } from "../ui/form.js";
-import { formatExact } from "../ui/format.js";
+import { formatExact, titled, withUnit } from "../ui/format.js";
 import { html } from "../ui/screen.js";
 import { answerFor } from "./answer.js";
 import { formatCoordinate, formatPoint, parseRow } from "./points.js";
+import { unitOf } from "./words.js";
 
 /**
  * Takes a reading at a point of the user's own choice.
@@ -53,7 +54,7 @@ export function correctReading(api, campaign, observation) {
  * @param {Observation} observation
  */
 export function retractReading(api, campaign, { id, value, point }) {
-  const reading = `${formatExact(value)} at ${formatPoint(point, axesOf(campaign))}`;
+  const reading = `${withUnit(formatExact(value), unitOf(campaign))} at ${formatPoint(point, axesOf(campaign))}`;
   openDialog({
     title: "Retract a reading",
     content: html`<p>${reading} will leave the fit and the budget. It stays on record.</p>`,
@@ -72,11 +73,12 @@ function readingFields(campaign, answer, stored) {
   const coordinates = axesOf(campaign).map((axis, index) => {
     const at = stored?.point[axis.name];
     const value = axis.letters && at ? formatCoordinate(at, axis) : at;
-    if (!isCategoryAxis(axis)) return field(axis.name, `axis-${index}`, { value });
+    const title = titled(axis.name, axis.unit);
+    if (!isCategoryAxis(axis)) return field(title, `axis-${index}`, { value });
     // A label that the domain has since lost must not turn into another unnoticed.
     const labels = new Set([...(axis.values ?? []), ...(at === undefined ? [] : [at])].map(String));
     return picker(
-      axis.name,
+      title,
       [...labels].map((label) => [label, label]),
       { name: `axis-${index}`, chosen: String(at) },
     );
@@ -84,7 +86,7 @@ function readingFields(campaign, answer, stored) {
   return html`
     <div class="fields">
       ${answer.fields.map((own) => field(own.label, own.name, { value: stored && own.stored }))}
-      ${campaign.kind === "level_set" ? field("Its noise (sd)", "sd", { value: stored?.sd, hint: "optional" }) : ""}
+      ${campaign.kind === "level_set" ? field(campaign.unit ? `Its noise (sd, ${campaign.unit})` : "Its noise (sd)", "sd", { value: stored?.sd, hint: "optional" }) : ""}
       ${coordinates}
     </div>`;
 }

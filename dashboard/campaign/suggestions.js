@@ -8,7 +8,7 @@
 /** @import { LiveCampaign } from "./live.js" */
 
 import { formError, submitting } from "../ui/form.js";
-import { formatCount, formatExact, formatSpread } from "../ui/format.js";
+import { formatCount, formatExact, formatSpread, withUnit } from "../ui/format.js";
 import { drawNow, html, redraw, repeat } from "../ui/screen.js";
 import { CLIENT } from "./client.js";
 import { markFailed } from "./failures.js";
@@ -129,9 +129,9 @@ export class SuggestionList {
       : html`<button type="button" class="quiet" ?disabled=${isSaving} @click=${() => this.#finish(row, "")}>Discard</button>`;
     return html`
       <li id=${id}>
-        <form @submit=${submitting((form) => this.#save(row, answer.read(form), place))}>
+        <form @submit=${submitting((form) => this.#save(row, answer.read(form), place, answer.unit))}>
           <p class="point">${place}</p>
-          <p class="muted">${noteOn(row)}</p>
+          <p class="muted">${noteOn(row, answer.unit)}</p>
           <div class="row">${repeat(answer.fields, ({ name }) => name, field)}<button>Save</button>${other}</div>
           ${formError}
         </form>
@@ -142,8 +142,9 @@ export class SuggestionList {
    * @param {Row} row
    * @param {TellEntry} result
    * @param {string} place
+   * @param {Answer["unit"]} unit
    */
-  async #save(row, result, place) {
+  async #save(row, result, place, unit) {
     const { id, point } = row.suggestion;
     const { api } = this.#live;
     const wasShownClosed = !row.isOpen;
@@ -163,9 +164,8 @@ export class SuggestionList {
       throw error;
     }
     row.stage = "done";
-    this.#report(
-      `Saved ${result.value == null ? "the outputs" : formatExact(result.value)} at ${place}.`,
-    );
+    const saved = result.value == null ? "the outputs" : withUnit(formatExact(result.value), unit);
+    this.#report(`Saved ${saved} at ${place}.`);
   }
 
   /**
@@ -206,13 +206,17 @@ function fieldOf(suggestion) {
   return document.getElementById(suggestion)?.querySelector("input");
 }
 
-/** @param {Row} row */
-function noteOn({ suggestion: { mean, sd, client }, isOpen, stage }) {
+/**
+ * @param {Row} row
+ * @param {Answer["unit"]} unit
+ */
+function noteOn({ suggestion: { mean, sd, client }, isOpen, stage }, unit) {
   if (stage === "saving") return "Saving…";
   if (!isOpen && stage === "unsaved")
     return "This point has an answer now. If that is this very reading, saving again stores no second one.";
   if (!isOpen)
     return "This was closed while you typed. Saving adds your reading at the same point.";
-  const forecast = mean == null || sd == null ? "" : `Expected ${formatSpread(mean, sd)}`;
+  const forecast =
+    mean == null || sd == null ? "" : `Expected ${withUnit(formatSpread(mean, sd), unit)}`;
   return [forecast, client && client !== CLIENT && `with ${client}`].filter(Boolean).join(" · ");
 }

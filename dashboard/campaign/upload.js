@@ -7,10 +7,11 @@
 import { isPassing, RequestError } from "../api/request.js";
 import { refusal } from "../files/choices.js";
 import { axesOf } from "../map/axis.js";
-import { formatCount, formatExact, sentence } from "../ui/format.js";
+import { formatCount, formatExact, sentence, titled } from "../ui/format.js";
 import { notice, table } from "../ui/parts.js";
 import { html, redraw } from "../ui/screen.js";
 import { formatPoint } from "./points.js";
+import { unitOf } from "./words.js";
 
 const MOST_LISTED = 20;
 
@@ -125,9 +126,10 @@ export class Upload {
           <td class="value">${told == null ? "failed" : formatExact(told)}</td>
         </tr>`;
     });
+    const values = ["Stored", "File"].map((name) => titled(name, unitOf(campaign)));
     const rest = conflicts.length - rows.length;
     return html`
-      ${table("The rows in question", ["Row", "Point", "Stored", "File"], rows)}
+      ${table("The rows in question", ["Row", "Point", ...values], rows)}
       ${rest > 0 ? html`<p class="muted">And ${formatCount(rest, "more row")}.</p>` : ""}`;
   }
 }

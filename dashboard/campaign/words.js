@@ -1,8 +1,11 @@
 /** @file How a campaign, its aim and its stopping advice are put into words. */
 
-/** @import { CalibrationSummary, Campaign, LevelSetSummary, Stop, StopReason } from "../api/types.js" */
+/** @import { CalibrationSummary, Campaign, LevelSet, LevelSetSummary, Stop, StopReason } from "../api/types.js" */
 
-import { formatExact } from "../ui/format.js";
+import { axesOf, axisTitle } from "../map/axis.js";
+import { formatExact, withUnit } from "../ui/format.js";
+
+export const STALLED = "No longer improving";
 
 /** @type {Record<StopReason, { headline: string, detail: string }>} */
 const REASONS = {
@@ -20,9 +23,10 @@ const REASONS = {
   },
   target_f1: {
     headline: "You can stop",
-    detail: "The map very likely has the F1 that you asked for.",
+    detail: "The map is very likely as accurate as its goal demands.",
   },
-  decided: { headline: "You can stop", detail: "Every cell is decided." },
+  decided: { headline: "You can stop", detail: "Under 1% of the map is likely to be wrong." },
+  verdict: { headline: "You can stop", detail: "The readings are enough for a verdict." },
   converged: {
     headline: "You can stop",
     detail: "The data, and no longer the emulator, limit the answer.",
@@ -46,12 +50,20 @@ export function stopWords(stop) {
 }
 
 /**
+ * What the server says when further readings have stopped improving the map.
+ * @param {Stop | undefined} stop
+ */
+export function stallOf(stop) {
+  return stop?.waiting_for?.find(({ code }) => code === "stalled");
+}
+
+/**
  * Whether stopping is good news. Running out of budget or of points does not make an answer good.
  * @param {LevelSetSummary | CalibrationSummary} summary
  */
 export function stopTone(summary) {
   const { recommended, reason } = summary.stop;
-  if (!recommended) return "plain";
+  if (!recommended || ("verdict" in summary && summary.verdict === "fail")) return "plain";
   if (reason === "at_bound" || reason === "no_fit") return "warning";
   if (reason !== "budget" && reason !== "exhausted") return "good";
   return "emulator_limited" in summary && summary.emulator_limited ? "warning" : "plain";
@@ -65,8 +77,24 @@ export function nameOf({ name, id }) {
 
 /** @param {Campaign} campaign */
 export function aimOf(campaign) {
-  if (campaign.kind === "calibration") return `Calibration of ${campaign.axes.join(", ")}`;
-  const threshold = [campaign.threshold].flat().map(formatExact);
-  const joint = campaign.side === "between" ? " and " : " to ";
-  return `Where the value is ${campaign.side} ${threshold.join(joint)}, over ${campaign.axes.join(", ")}`;
+  const names = campaign.axes.map((name) => axisTitle(name, axesOf(campaign)));
+  if (campaign.kind === "calibration") return `Calibration of ${names.join(", ")}`;
+  return `Where the value is ${targetOf(campaign)}, over ${names.join(", ")}`;
+}
+
+/**
+ * The values that are sought, such as "below 80 µs".
+ * @param {LevelSet} campaign
+ */
+export function targetOf({ threshold, side, unit }) {
+  const edges = [threshold].flat().map(formatExact);
+  return `${side} ${withUnit(edges.join(side === "between" ? " and " : " to "), unit)}`;
+}
+
+/**
+ * The unit of a reading. A calibration's discrepancy has none.
+ * @param {Campaign} campaign
+ */
+export function unitOf(campaign) {
+  return campaign.kind === "level_set" ? campaign.unit : undefined;
 }

@@ -52,6 +52,16 @@ export function makeFrame(across, up, { width, height, aspect }) {
 }
 
 /**
+ * @param {Frame} frame
+ * @param {number} left
+ * @param {number} top
+ */
+export function isInPlot({ plot }, left, top) {
+  const [across, down] = [left - plot.left, top - plot.top];
+  return across >= 0 && across <= plot.width && down >= 0 && down <= plot.height;
+}
+
+/**
  * A picture of `marks` with axes.
  * @param {Frame} frame
  * @param {string} description For those who cannot see it.

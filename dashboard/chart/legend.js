@@ -21,9 +21,10 @@ export function entry(sample, meaning) {
 /**
  * @param {SymbolKind} kind
  * @param {string} meaning
+ * @param {string} [colour]
  */
-export function symbolEntry(kind, meaning) {
-  return entry(sampleSymbol(kind), meaning);
+export function symbolEntry(kind, meaning, colour) {
+  return entry(sampleSymbol(kind, colour), meaning);
 }
 
 /**

@@ -10,7 +10,7 @@ import { svg } from "../ui/screen.js";
 
 /** @type {Record<SymbolKind, string>} Each outline starts from the symbol's centre. */
 const OUTLINES = {
-  reading: "m-3.2,0a3.2,3.2 0 1 0 6.4,0a3.2,3.2 0 1 0 -6.4,0",
+  reading: "m-3.8,0a3.8,3.8 0 1 0 7.6,0a3.8,3.8 0 1 0 -7.6,0",
   dot: "m-2.8,0a2.8,2.8 0 1 0 5.6,0a2.8,2.8 0 1 0 -5.6,0",
   draw: "m-0.8,-0.8h1.6v1.6h-1.6z",
   suspect: "m0,-7.5l7,12h-14z",
@@ -57,18 +57,20 @@ export function whiskers({ x, y }, spans) {
  * @param {Frame} frame
  * @param {Pair[]} pairs
  * @param {SymbolKind} kind
+ * @param {string} [colour] For a kind that has none of its own.
  */
-export function symbols({ x, y }, pairs, kind) {
+export function symbols({ x, y }, pairs, kind, colour = "white") {
   const outlines = pairs.map(
     ([across, up]) => `M${x.place(across)},${y.place(up)}${OUTLINES[kind]}`,
   );
-  return svg`<path class="symbol ${kind}" d=${outlines.join("")} />`;
+  return svg`<path class="symbol ${kind}" fill=${colour} d=${outlines.join("")} />`;
 }
 
 /**
  * One symbol, for a legend.
  * @param {SymbolKind} kind
+ * @param {string} [colour]
  */
-export function sampleSymbol(kind) {
-  return svg`<path class="symbol ${kind}" d="M9,9${OUTLINES[kind]}" />`;
+export function sampleSymbol(kind, colour = "white") {
+  return svg`<path class="symbol ${kind}" fill=${colour} d="M9,9${OUTLINES[kind]}" />`;
 }

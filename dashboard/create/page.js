@@ -11,8 +11,10 @@ import { attempt, formError, submitting } from "../ui/form.js";
 import { sentence } from "../ui/format.js";
 import { card } from "../ui/parts.js";
 import { html } from "../ui/screen.js";
-import { goalFields, goalIn } from "./goal.js";
+import { goalFields, goalIn, moreFields } from "./goal.js";
+import { placeFields, placeIn } from "./place.js";
 import { FilePreview } from "./preview.js";
+import { requirementFields, requirementIn } from "./requirement.js";
 import { SiteFiles } from "./sites.js";
 
 /** The page for a new campaign. */
@@ -73,7 +75,11 @@ export class CreatePage {
     };
     return html`
       <form class="stack" @submit=${submitting((form) => this.#create(form, preview))}>
-        ${goalFields(this.#side, onSide, preview.inspection, this.#sites.view())}${formError}
+        ${goalFields(this.#side, onSide, preview.inspection)}
+        ${requirementFields}
+        ${placeFields(preview.numericAxes, this.#sites.view("region"))}
+        ${moreFields(preview.numericAxes, this.#sites.view("candidates", "cells"))}
+        ${formError}
         <div class="actions"><button class="primary" ?disabled=${!preview.inspection}>Create campaign</button></div>
       </form>`;
   }
@@ -93,8 +99,14 @@ export class CreatePage {
    */
   async #create(form, preview) {
     this.#refused = undefined;
+    const axes = preview.numericAxes;
+    const spec = {
+      ...goalIn(form, this.#side, axes),
+      require: requirementIn(form),
+      ...placeIn(form, axes),
+    };
     const body = new FormData();
-    body.set("spec", JSON.stringify(goalIn(form, this.#side)));
+    body.set("spec", JSON.stringify(spec));
     const files = new Map([["prior", preview.file], ...this.#sites.files]);
     const previewed = preview.file.savedAt;
     for (const [field, file] of files) await file.addTo(body, field, `${field}.`);

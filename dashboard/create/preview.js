@@ -35,6 +35,12 @@ export class FilePreview {
     return this.#feed.isCurrent && !this.#feed.error ? this.#feed.value : undefined;
   }
 
+  /** The axes that hold numbers. They stay while the file is read again, and so do their fields. */
+  get numericAxes() {
+    const { axes = [], preview = [] } = this.#feed.value ?? {};
+    return axes.filter((axis) => preview.every(({ point }) => typeof point[axis] === "number"));
+  }
+
   /** Forgets how the file was read. */
   readAgain() {
     this.#feed = new Feed(this.#signal);

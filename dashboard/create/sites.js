@@ -1,4 +1,4 @@
-/** @file The files that list a new campaign's points. */
+/** @file The files that say where a new campaign measures. */
 
 /** @import { ChosenFile } from "../files/chosen.js" */
 
@@ -8,15 +8,17 @@ import { html, redraw } from "../ui/screen.js";
 const LABELS = {
   candidates: "File of the points that can be measured",
   cells: "File of the points to map",
+  region: "Outline of the site (GeoJSON)",
 };
 
-/** The optional files of candidates and of cells. */
+/** The optional files of candidates, of cells and of a region. */
 export class SiteFiles {
   /** @type {Map<string, ChosenFile>} By the form's field. */
   files = new Map();
 
-  view() {
-    return Object.entries(LABELS).map(([field, label]) => {
+  /** @param {(keyof typeof LABELS)[]} fields */
+  view(...fields) {
+    return fields.map((field) => {
       const file = this.files.get(field);
       const remove = () => {
         this.files.delete(field);
@@ -25,7 +27,7 @@ export class SiteFiles {
       return html`
         <div class="row site-file">
           <label class="field">
-            <span>${label}</span>
+            <span>${LABELS[field]}</span>
             <b class="button">${file?.name ?? "Choose…"}${fileInput((chosen) => this.files.set(field, chosen))}</b>
           </label>
           ${file ? html`<button type="button" class="quiet" @click=${remove}>Remove</button>` : ""}

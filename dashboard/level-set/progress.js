@@ -1,56 +1,56 @@
-/** @file Curves of how a map has improved as it was measured. */
+/** @file Curves of how the answer has settled as the map was measured. */
 
 /** @import { Progress } from "../api/types.js" */
-/** @import { Pair } from "../chart/marks.js" */
+/** @import { Pair, Span } from "../chart/marks.js" */
 
 import { framed, gridLines, makeFrame, rule } from "../chart/frame.js";
 import { areaEntry, legend, lineEntry } from "../chart/legend.js";
 import { band, line, symbols } from "../chart/marks.js";
 import { html, svg } from "../ui/screen.js";
+import { formatExactShare } from "../ui/share.js";
 
 const HEIGHT = 170;
+/** The chart reaches at least this share, however small the target is. */
+const LEAST_TOP = 0.05;
 
 /**
  * @param {number} width
  * @param {Progress[]} fits In the order that they were made.
- * @param {number | null} targetF1
+ * @param {number | undefined} limit The requirement's.
  */
-export function drawProgress(width, fits, targetF1) {
-  const steps = standing(fits);
-  const last = Math.max(5, steps.at(-1)?.observation_count ?? 0);
-  const frame = makeFrame(
-    { name: "Measurements", extent: [0, last], isWhole: true },
-    { name: "", extent: [0, 1], stops: [0, 0.25, 0.5, 0.75, 1] },
-    { width, height: HEIGHT },
+export function drawProgress(width, fits, limit) {
+  const steps = standing(fits).filter(({ observation_count }) => observation_count > 0);
+  /** @type {Pair[]} */
+  const shares = steps.map(({ observation_count, summary }) => [
+    observation_count,
+    summary.target_share,
+  ]);
+  // The fits that an earlier release stored have neither of these.
+  /** @type {Span[]} */
+  const ranges = steps.flatMap(({ observation_count, summary: { target_share_interval } }) =>
+    target_share_interval ? [[observation_count, ...target_share_interval]] : [],
   );
   /** @type {Pair[]} */
-  const f1 = steps.map(({ observation_count, summary }) => [
-    observation_count,
-    summary.expected_f1,
-  ]);
-  /** @type {Pair[]} */
-  const undecided = steps.map(({ observation_count, summary }) => [
-    observation_count,
-    summary.undecided_share,
-  ]);
+  const wrong = steps.flatMap(({ observation_count, summary: { wrong_share } }) =>
+    wrong_share == null ? [] : [[observation_count, wrong_share]],
+  );
+  const heights = [...shares, ...ranges, ...wrong].flatMap(([, ...up]) => up);
+  const [, top] = d3.nice(0, Math.max(LEAST_TOP, limit ?? 0, d3.max(heights) ?? 0), 4);
+  const frame = makeFrame(
+    { name: "Measurements", extent: [0, Math.max(5, shares.at(-1)?.[0] ?? 0)], isWhole: true },
+    { name: "", extent: [0, top], label: formatExactShare },
+    { width, height: HEIGHT },
+  );
   const marks = svg`
-    ${gridLines(frame)}
-    ${band(
-      frame,
-      steps.map(({ observation_count, summary }) => [
-        observation_count,
-        ...summary.expected_f1_interval,
-      ]),
-    )}
-    ${targetF1 === null ? "" : rule(frame, targetF1)}
-    ${line(frame, undecided, "line second")}${line(frame, f1)}${symbols(frame, f1.slice(-1), "dot")}`;
+    ${gridLines(frame)}${band(frame, ranges)}${limit === undefined ? "" : rule(frame, limit)}
+    ${line(frame, wrong, "line second")}${line(frame, shares)}${symbols(frame, shares.slice(-1), "dot")}`;
   return html`
-    ${framed(frame, "Expected F1 and undecided share against measurements", marks)}
+    ${framed(frame, "Share in the target, and share that may be wrong, against measurements", marks)}
     ${legend([
-      lineEntry("line", "expected F1"),
+      lineEntry("line", "share in the target"),
       areaEntry("band", "its likely range"),
-      lineEntry("line second", "undecided share"),
-      targetF1 === null ? "" : lineEntry("rule", "target F1"),
+      lineEntry("line second", "may be wrong"),
+      limit === undefined ? "" : lineEntry("rule", "requirement"),
     ])}`;
 }
 

@@ -1,6 +1,7 @@
 /** @file What the page of a level set campaign shows of its fit. */
 
 /** @import { LevelSet, Progress } from "../api/types.js" */
+/** @import { Downloads } from "../campaign/downloads.js" */
 /** @import { LiveCampaign } from "../campaign/live.js" */
 /** @import { Report } from "../campaign/page.js" */
 /** @import { Guide } from "../map/section.js" */
@@ -10,15 +11,19 @@ import { chart } from "../chart/responsive.js";
 import { freeAxes } from "../map/axis.js";
 import { Feed } from "../ui/feed.js";
 import { card, placeholder } from "../ui/parts.js";
+import { html } from "../ui/screen.js";
+import { levelSetAdvice } from "./advice.js";
+import { answerCard, requirementOf } from "./answer.js";
+import { levelSetFigures } from "./figures.js";
 import { guideThrough } from "./guide.js";
 import { drawProgress } from "./progress.js";
-import { levelSetAdvice, levelSetFigures } from "./summary.js";
 import { FIELDS, levelSetSurface } from "./surface.js";
 
-/** The figures, map and progress of a level set campaign. */
+/** The answer, map and progress of a level set campaign. */
 export class LevelSetReport {
   #live;
   #map;
+  #downloads;
   /** @type {Feed<Progress[]>} */
   #progress;
   /** @type {Feed<Guide>} */
@@ -27,10 +32,12 @@ export class LevelSetReport {
   /**
    * @param {LiveCampaign} live
    * @param {MapPanel} map
+   * @param {Downloads} downloads
    */
-  constructor(live, map) {
+  constructor(live, map, downloads) {
     this.#live = live;
     this.#map = map;
+    this.#downloads = downloads;
     this.#progress = new Feed(live.signal);
     this.#guide = new Feed(live.signal);
   }
@@ -41,22 +48,31 @@ export class LevelSetReport {
    */
   view(campaign) {
     const { api, fit } = this.#live;
-    const { summary, threshold, side, beta, value_scale, priors, target_f1 } = campaign;
+    const { summary, threshold, side, beta, value_scale, priors, unit } = campaign;
     const fits = this.#progress.want([fit], () => api.progress());
     const hasCurve = fits?.some(({ observation_count }) => observation_count > 0);
     return {
       feeds: [this.#progress, this.#guide],
-      top: summary && [levelSetFigures(campaign, summary), levelSetAdvice(campaign, summary)],
+      top:
+        summary &&
+        html`
+        <div class="halves">
+          ${answerCard(campaign, summary)}
+          ${levelSetAdvice(campaign, summary, this.#downloads.reportButton(campaign))}
+        </div>`,
       main: this.#map.view("Map", campaign, {
-        settings: [threshold, side, beta, value_scale, priors],
+        settings: [threshold, side, beta, value_scale, priors, unit],
         guide: this.#guideFor(campaign),
         load: async (query) =>
           levelSetSurface(campaign, await api.map([["fields", FIELDS], ...query])),
       }),
       side: card(
         "Progress",
-        fits && hasCurve
-          ? chart(drawProgress, fits, target_f1 ?? null)
+        summary && fits && hasCurve
+          ? [
+              chart(drawProgress, fits, requirementOf(campaign)?.limit),
+              levelSetFigures(campaign, summary),
+            ]
           : placeholder("The curves start with the first reading."),
       ),
     };

@@ -4,7 +4,15 @@
 /** @import { Surface } from "../map/surface.js" */
 
 import { COLOURS, classLayer, hatched, rampLayer } from "../map/layer.js";
-import { formatExact, formatNumber, formatRange, formatShare, formatSpread } from "../ui/format.js";
+import {
+  formatExact,
+  formatNumber,
+  formatRange,
+  formatSpread,
+  titled,
+  withUnit,
+} from "../ui/format.js";
+import { formatShare } from "../ui/share.js";
 
 const { orange, rust, blue, slate, grey, mist } = COLOURS;
 
@@ -25,13 +33,14 @@ export const FIELDS = "points,mean,sd,probability,class,lower,upper,prior";
  * @returns {Surface}
  */
 export function levelSetSurface(
-  { threshold, side, beta, value_scale, priors, observation_count },
+  { threshold, side, beta, value_scale, priors, observation_count, unit, summary },
   map,
 ) {
   const { mean, sd, probability, lower, upper, prior } = map;
   const edges = [threshold].flat();
   const isLog = value_scale === "log";
-  const classes = classesOf(edges, side);
+  const sides = sidesOf(edges, side, unit);
+  const classes = classesOf(sides);
   // With nothing to go by, the flat mean is no guess at all.
   const knowsNothing = priors.length === 0 && observation_count === 0;
   const classOf = (/** @type {number} */ cell) => {
@@ -43,9 +52,12 @@ export function levelSetSurface(
   return {
     cells: map,
     name: "Estimate",
+    unit,
     values: mean,
     isLog,
     isMeasured: true,
+    readingKinds: readingKindsOf(sides, edges),
+    gap: observation_count > 0 ? summary?.hidden_spot : undefined,
     mayBeSpatial: true,
     edges,
     edgeName: "boundary",
@@ -67,10 +79,12 @@ export function levelSetSurface(
           extent: [0, 1],
           label: formatShare,
         }),
-      Mean: () => rampLayer(mean, d3.interpolateViridis, { name: "Estimate", isLog }),
-      Uncertainty: () => rampLayer(sd, d3.interpolateCividis, { name: "Standard deviation" }),
+      Mean: () => rampLayer(mean, d3.interpolateViridis, { name: titled("Estimate", unit), isLog }),
+      Uncertainty: () =>
+        rampLayer(sd, d3.interpolateCividis, { name: titled("Standard deviation", unit) }),
       ...(prior && {
-        Prior: () => rampLayer(prior, d3.interpolateViridis, { name: "Prior", isLog }),
+        Prior: () =>
+          rampLayer(prior, d3.interpolateViridis, { name: titled("Prior", unit), isLog }),
       }),
     },
     describe: (cell) => [
@@ -79,35 +93,67 @@ export function levelSetSurface(
       [
         "Estimate",
         isLog && lower && upper
-          ? `${formatNumber(mean[cell], 3)} (${formatRange([lower[cell], upper[cell]])})`
-          : formatSpread(mean[cell], sd[cell]),
+          ? `${withUnit(formatNumber(mean[cell], 3), unit)} (${formatRange([lower[cell], upper[cell]])})`
+          : withUnit(formatSpread(mean[cell], sd[cell]), unit),
       ],
       ["In the target", formatShare(probability[cell])],
-      ...(prior ? [/** @type {[string, string]} */ (["Prior", formatNumber(prior[cell])])] : []),
+      ...(prior
+        ? [/** @type {[string, string]} */ (["Prior", withUnit(formatNumber(prior[cell]), unit)])]
+        : []),
     ],
   };
 }
 
 /**
- * Each side of the edges as decided, then each as a guess, then no guess.
+ * Each side of the edges, from the lowest.
  * @param {number[]} edges
  * @param {Side} side
+ * @param {LevelSet["unit"]} unit
  */
-function classesOf(edges, side) {
+function sidesOf(edges, side, unit) {
   const [low, high] = edges.map(formatExact);
   const names = high
     ? [`below ${low}`, `${low} to ${high}`, `above ${high}`]
     : [`below ${low}`, `above ${low}`];
-  const colours = SIDE_COLOURS[side];
+  return names.map((name, index) => ({
+    name: withUnit(name, unit),
+    colour: SIDE_COLOURS[side][index],
+  }));
+}
+
+/**
+ * Each side as decided, then each as a guess, then no guess.
+ * @param {ReturnType<typeof sidesOf>} sides
+ */
+function classesOf(sides) {
   return [
-    ...names.map((name, index) => ({
-      fill: { colour: colours[index] },
-      meaning: [orange, rust].includes(colours[index]) ? `${name} (target)` : name,
+    ...sides.map(({ name, colour }) => ({
+      fill: { colour },
+      meaning: [orange, rust].includes(colour) ? `${name} (target)` : name,
     })),
-    ...names.map((name, index) => ({
-      fill: hatched(colours[index]),
+    ...sides.map(({ name, colour }) => ({
+      fill: hatched(colour),
       meaning: `undecided, likely ${name}`,
     })),
     { fill: hatched(grey), meaning: "undecided" },
+  ];
+}
+
+/**
+ * A reading has the colour of its own side, so one that the map contradicts stands out.
+ * @param {ReturnType<typeof sidesOf>} sides
+ * @param {number[]} edges
+ * @returns {Surface["readingKinds"]}
+ */
+function readingKindsOf(sides, edges) {
+  const isOnEdge = (/** @type {number} */ value) => edges.includes(value);
+  return [
+    ...sides.map(({ name, colour }, index) => ({
+      meaning: `measured ${name}`,
+      colour,
+      holds: (/** @type {number} */ value) =>
+        !isOnEdge(value) && d3.bisectLeft(edges, value) === index,
+    })),
+    { meaning: "measured on the threshold", holds: isOnEdge },
   ];
 }

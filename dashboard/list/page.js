@@ -1,13 +1,13 @@
 /** @file The list of campaigns, newest first. */
 
-/** @import { Campaign } from "../api/types.js" */
+/** @import { Campaign, LevelSet } from "../api/types.js" */
 
 import { listCampaigns } from "../api/campaigns.js";
-import { aimOf, nameOf, stopTone, stopWords } from "../campaign/words.js";
-import { formatF1 } from "../level-set/summary.js";
+import { aimOf, nameOf, STALLED, stallOf, stopTone, stopWords } from "../campaign/words.js";
+import { answerOf, verdictOf } from "../level-set/answer.js";
 import { Feed } from "../ui/feed.js";
 import { changing } from "../ui/form.js";
-import { formatDay, formatNumber, formatShare } from "../ui/format.js";
+import { formatDay, formatNumber } from "../ui/format.js";
 import { badge, contained, placeholder, trouble } from "../ui/parts.js";
 import { html, redraw, repeat } from "../ui/screen.js";
 
@@ -86,29 +86,36 @@ function row(campaign) {
         <p>${observation_count}${used} measured${open_suggestions > 0 ? `, ${open_suggestions} open` : ""}</p>
         <p class="muted">since ${formatDay(created_at)}</p>
       </div>
-      <div>${contained(() => progress(campaign))}</div>
-      <div>${advice(campaign)}</div>
+      <div>${contained(() => outcome(campaign))}</div>
+      <div class="badges">${verdict(campaign)}${advice(campaign)}</div>
     </li>`;
 }
 
 /** @param {Campaign} campaign */
-function progress(campaign) {
-  if (!campaign.summary) return "";
-  if (campaign.kind === "calibration") {
-    const best = campaign.summary.best_discrepancy;
-    return best == null
-      ? ""
-      : html`<p>${formatNumber(best)}</p><p class="muted">best discrepancy</p>`;
-  }
-  const decided = 1 - campaign.summary.undecided_share;
-  return html`
-    <progress value=${decided} aria-label="Share of cells decided"></progress>
-    <p class="muted">${formatShare(decided)} decided · F1 ${formatF1(campaign.summary.expected_f1)}</p>`;
+function outcome(campaign) {
+  if (campaign.kind === "level_set") return answer(campaign);
+  const best = campaign.summary?.best_discrepancy;
+  return best == null
+    ? ""
+    : html`<p>${formatNumber(best)}</p><p class="muted">best discrepancy</p>`;
+}
+
+/** @param {LevelSet} campaign */
+function answer(campaign) {
+  const { share, likely } = answerOf(campaign) ?? {};
+  return share ? html`<p class="value">${share}</p><p class="muted">${likely}</p>` : "";
+}
+
+/** @param {Campaign} campaign */
+function verdict(campaign) {
+  const found = campaign.kind === "level_set" && verdictOf(campaign);
+  return found ? badge(found.tone, found.text) : "";
 }
 
 /** @param {Campaign} campaign */
 function advice({ fit_error, summary, observation_count }) {
   if (fit_error) return badge("warning", "Fit failed");
+  if (stallOf(summary?.stop)) return badge("warning", STALLED);
   const words = stopWords(summary?.stop);
   if (summary && words) return badge(stopTone(summary), words.headline);
   return badge("plain", observation_count === 0 ? "Ready" : "Keep measuring");

@@ -2,9 +2,20 @@
 
 /** @import { Axis, Campaign } from "../api/types.js" */
 
+import { titled } from "../ui/format.js";
+
 /** @param {Campaign} campaign */
 export function axesOf({ domain }) {
   return domain?.axes ?? [];
+}
+
+/**
+ * An axis's name with its unit.
+ * @param {string} name
+ * @param {Axis[]} [axes]
+ */
+export function axisTitle(name, axes) {
+  return titled(name, axes?.find((axis) => axis.name === name)?.unit);
 }
 
 /**

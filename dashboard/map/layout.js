@@ -5,7 +5,7 @@
 
 import { formatCoordinate } from "../campaign/points.js";
 import { extentOf } from "../chart/scale.js";
-import { formatNumber } from "../ui/format.js";
+import { formatNumber, titled } from "../ui/format.js";
 import { isCategoryAxis, plateOf } from "./axis.js";
 
 /** Cells that fill this share of their lattice are a masked grid rather than scattered. */
@@ -14,6 +14,8 @@ export const GRID_FILL = 0.2;
 const FEW_LEVELS = 12;
 /** The columns of the largest plate, of 3456 wells. */
 const MOST_WELLS = 72;
+/** The most places that are laid out for cells that fill less of their lattice. */
+const LARGEST_LATTICE = 3e6;
 export const NO_CELL = -1;
 
 /**
@@ -45,8 +47,7 @@ export function layOut(cells, drawn, hasHiddenAxes) {
   const hasWells =
     Boolean(plateOf(drawn.toReversed())) && own.every(({ values }) => values.every(isWellNumber));
   const spreads = hasWells ? own.map(withEmptyWells) : own;
-  const isGrid = spreads.length === 2 && (hasWells || fillsGrid(spreads[0], spreads[1]));
-  const grid = isGrid ? gridOf(spreads[0], spreads[1]) : undefined;
+  const grid = spreads.length === 2 ? gridFor(spreads[0], spreads[1], hasWells) : undefined;
   return { spreads, grid, isPlate: hasWells && Boolean(grid), isProjected: !grid && hasHiddenAxes };
 }
 
@@ -95,12 +96,21 @@ function withShores(levels) {
 }
 
 /**
+ * The grid of cells that fill much of their lattice, or lie on it in patches as a site's parts do.
  * @param {Spread} across
  * @param {Spread} up
+ * @param {boolean} hasWells
  */
-function fillsGrid(across, up) {
-  const size = across.levels.length * up.levels.length;
-  return across.values.length >= GRID_FILL * size || (across.isCategory && up.isCategory);
+function gridFor(across, up, hasWells) {
+  const [count, rows] = [across.values.length, up.levels.length];
+  const size = across.levels.length * rows;
+  if (hasWells || count >= GRID_FILL * size || (across.isCategory && up.isCategory))
+    return gridOf(across, up);
+  const grid = size <= LARGEST_LATTICE ? gridOf(across, up) : undefined;
+  const inner = grid?.filter((_, place) =>
+    [0, 1, rows].every((step) => grid[place + step] > NO_CELL),
+  );
+  return inner && 2 * inner.length >= count ? grid : undefined;
 }
 
 /**
@@ -158,13 +168,13 @@ export function levelFinder(spread) {
  */
 export function dimensionOf(spread, isTiled, isPlate) {
   const { axis, isCategory, levels } = spread;
-  const isLog = axis.scale === "log";
+  const [name, isLog] = [titled(axis.name, axis.unit), axis.scale === "log"];
   /** @type {Interval} */
   const extent =
     isTiled || isCategory ? extentOf(borders(spread)) : extentOf(levels, { spare: 0.05, isLog });
   if (isCategory) {
     return {
-      name: axis.name,
+      name,
       extent,
       stops: levels,
       label: (index) => String(axis.values?.[index]),
@@ -172,7 +182,7 @@ export function dimensionOf(spread, isTiled, isPlate) {
   }
   const hasStops = isPlate || (isTiled && levels.length <= FEW_LEVELS);
   return {
-    name: axis.name,
+    name,
     extent,
     isLog,
     isWhole: axis.type === "integer" || Boolean(axis.letters),

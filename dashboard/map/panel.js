@@ -36,7 +36,8 @@ export class MapPanel {
   #picker = new SectionPicker();
   /** @type {Feed<Scene>} */
   feed;
-  #layer = "";
+  /** The name of the layer that was chosen last. */
+  layer = "";
   /** @type {string[][]} Says which cells are shown. */
   query = [];
 
@@ -68,7 +69,7 @@ export class MapPanel {
     const scene = section && this.#sceneOn(section, campaign, source);
     const error = this.#live.error ? undefined : this.feed.error;
     const layers = Object.keys(scene?.surface.layers ?? {});
-    const layer = layers.includes(this.#layer) ? this.#layer : layers[0];
+    const layer = layers.includes(this.layer) ? this.layer : layers[0];
     const isOfSection =
       JSON.stringify([scene?.query, scene?.section.drawn]) ===
       JSON.stringify([this.query, section?.drawn]);
@@ -90,7 +91,7 @@ export class MapPanel {
   #sceneOn(section, campaign, source) {
     const query = [...sliceQuery(section), ...(source.view ?? [])];
     this.query = query;
-    const causes = [this.#live.fit, source.settings, section.drawn, query];
+    const causes = [this.#live.fit, source.settings, axesOf(campaign), section.drawn, query];
     return this.feed.want(causes, async () => {
       const surface = await source.load(query);
       const hasHiddenAxes = section.drawn.length + section.held.size < freeAxes(campaign).length;
@@ -136,7 +137,7 @@ export class MapPanel {
    */
   #layerPicker(layers, chosen) {
     const choose = changing((layer) => {
-      this.#layer = layer;
+      this.layer = layer;
     });
     const option = (/** @type {string} */ layer) => html`
       <label>

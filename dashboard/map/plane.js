@@ -7,20 +7,23 @@
 /** @import { Spots, Targets } from "./cursor.js" */
 /** @import { Scene } from "./surface.js" */
 
-import { framed, makeFrame } from "../chart/frame.js";
+import { framed, isInPlot, makeFrame } from "../chart/frame.js";
 import { legend, lineEntry } from "../chart/legend.js";
 import { symbols } from "../chart/marks.js";
 import { html, svg } from "../ui/screen.js";
 import { amongSpots, betweenTiles, throughGrid } from "./boundary.js";
 import { cursor } from "./cursor.js";
+import { gapOnPlane } from "./gap.js";
 import { borders, dimensionOf } from "./layout.js";
 import { gridTiles, paint, spotTiles, tileAt } from "./raster.js";
-import { describeCell, siteEntries, sitesOn } from "./sites.js";
+import { describeCell, readingMarks, siteEntries, sitesOn } from "./sites.js";
 
 const TALLEST = 520;
 const USUAL_ASPECT = 1.4;
-/** Axes whose ranges are within this factor are taken to share a unit, and are drawn to one scale. */
+/** Axes with no units are taken to share one, and drawn to one scale, if their ranges are within this factor. */
 const LIKE_RANGES = 2.5;
+/** Axes that do share a unit are drawn to one scale, unless that leaves a thinner strip than this. */
+const THINNEST = 8;
 /** A grid with no more levels than this on an axis shows as blocks, and its boundary follows them. */
 const COARSE_LEVELS = 8;
 const MOST_SEAMS = 40;
@@ -54,17 +57,18 @@ export function drawPlane(width, scene, layerName, ...all) {
   const layer = surface.layers[layerName]();
   const sites = sitesOn(scene, all, [across.extent, up.extent]);
   const { readings, open, failed } = sites;
-  const pairs = (/** @type {{ at: number[] }[]} */ some) =>
-    some.map(({ at }) => /** @type {Pair} */ (at));
+  const locate = (/** @type {{ at: number[] }} */ { at }) => /** @type {Pair} */ (at);
+  /** @type {Targets["cellAt"]} */
+  const cellAt = layout.grid && ((left, top) => tileAt(frame, tiles, left, top));
+  const gap = gapOnPlane(scene, frame, (left, top) =>
+    cellAt ? cellAt(left, top) !== undefined : isInPlot(frame, left, top),
+  );
   const marks = svg`
     <path class="seam" d=${seams ?? ""} /><path class="well" d=${wells ?? ""} />
     <path class="boundary halo" d=${boundary} /><path class="boundary" d=${boundary} />
-    ${symbols(frame, pairs(readings.filter(({ suspect }) => !suspect)), "reading")}
-    ${symbols(frame, pairs(readings.filter(({ suspect }) => suspect)), "suspect")}
-    ${symbols(frame, pairs(failed), "failed")}${symbols(frame, pairs(open), "open")}`;
+    ${gap.mark}${readingMarks(frame, surface, readings, locate)}
+    ${symbols(frame, failed.map(locate), "failed")}${symbols(frame, open.map(locate), "open")}`;
   const describe = (/** @type {number} */ cell) => describeCell(scene, sites, cell);
-  /** @type {Targets["cellAt"]} */
-  const cellAt = layout.grid && ((left, top) => tileAt(frame, tiles, left, top));
   return html`
     <div class="stage">
       ${paint(frame, painted, layer)}
@@ -74,7 +78,8 @@ export function drawPlane(width, scene, layerName, ...all) {
     ${legend([
       layer.key,
       boundary ? lineEntry("boundary", surface.edgeName) : "",
-      siteEntries(all[0], sites),
+      gap.entry,
+      siteEntries(surface, all[0], sites),
     ])}`;
 }
 
@@ -91,7 +96,9 @@ function aspectOf({ layout, surface }, across, up, width) {
   );
   const ratio = (across.extent[1] - across.extent[0]) / (up.extent[1] - up.extent[0]);
   if (layout.isPlate) return ratio;
-  if (surface.mayBeSpatial && isLinear && Math.max(ratio, 1 / ratio) <= LIKE_RANGES) return ratio;
+  const [first, second] = layout.spreads.map(({ axis }) => axis.unit ?? undefined);
+  const isToScale = surface.mayBeSpatial && isLinear && first === second;
+  if (isToScale && Math.max(ratio, 1 / ratio) <= (first ? THINNEST : LIKE_RANGES)) return ratio;
   return width < TALLEST ? 0.9 : USUAL_ASPECT;
 }
 

@@ -9,11 +9,13 @@ import { framed, gridLines, makeFrame, rule } from "../chart/frame.js";
 import { areaEntry, legend, lineEntry } from "../chart/legend.js";
 import { band, line, symbols, whiskers } from "../chart/marks.js";
 import { extentOf } from "../chart/scale.js";
+import { titled } from "../ui/format.js";
 import { html, svg } from "../ui/screen.js";
 import { cursor } from "./cursor.js";
+import { gapOnProfile } from "./gap.js";
 import { dimensionOf, NO_CELL } from "./layout.js";
 import { gridTiles, paint, tileAt } from "./raster.js";
-import { describeCell, siteEntries, sitesOn } from "./sites.js";
+import { describeCell, readingMarks, siteEntries, sitesOn } from "./sites.js";
 
 const STRIP_HEIGHT = 14;
 /** More cells than this would add nothing to a curve. */
@@ -49,7 +51,7 @@ export function drawProfile(width, scene, layerName, ...all) {
   const extent = extentOf([...heights, ...surface.edges], { spare: 0.1, isLog: surface.isLog });
   const frame = makeFrame(
     across,
-    { name: surface.name, extent, isLog: surface.isLog },
+    { name: titled(surface.name, surface.unit), extent, isLog: surface.isLog },
     { width, height: Math.min(400, 0.75 * width) },
   );
 
@@ -59,14 +61,14 @@ export function drawProfile(width, scene, layerName, ...all) {
   const onStrip = ({ at }) => [at[0], frame.y.valueAt(footing)];
   const tiles = stripTiles(foot, scene);
   const cellAt = (/** @type {number} */ left) => tileAt(foot, tiles, left, footing);
+  const gap = gapOnProfile(scene, { ...frame, plot: aboveStrip(frame) });
   const marks = svg`
-    ${gridLines(frame)}
+    ${gap.mark}${gridLines(frame)}
     ${spread.isCategory ? whiskers(frame, spans) : band(frame, spans)}
     ${surface.edges.map((edge) => rule(frame, edge))}
     ${line(frame, prior, "line prior")}
     ${spread.isCategory ? symbols(frame, estimates, "dot") : line(frame, estimates)}
-    ${symbols(frame, readings.filter(({ suspect }) => !suspect).map(atValue), "reading")}
-    ${symbols(frame, readings.filter(({ suspect }) => suspect).map(atValue), "suspect")}
+    ${readingMarks(frame, surface, readings, atValue)}
     ${symbols(frame, failed.map(onStrip), "failed")}${symbols(frame, open.map(onStrip), "open")}`;
   const spots = {
     x: spread.values.map((value) => frame.x.place(value)),
@@ -84,9 +86,15 @@ export function drawProfile(width, scene, layerName, ...all) {
       surface.band ? areaEntry("band", "likely range") : "",
       surface.prior ? lineEntry("line prior", "prior") : "",
       lineEntry("rule", surface.isMeasured ? "threshold" : surface.edgeName),
-      siteEntries(all[0], sites),
+      gap.entry,
+      siteEntries(surface, all[0], sites),
     ])}
     ${legend([layer.key])}`;
+}
+
+/** @param {Frame} frame */
+function aboveStrip({ plot }) {
+  return { ...plot, height: plot.height - STRIP_HEIGHT };
 }
 
 /** @param {Frame} frame */

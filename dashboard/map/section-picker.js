@@ -5,6 +5,7 @@
 
 import { formatCoordinate } from "../campaign/points.js";
 import { picker } from "../ui/form.js";
+import { titled } from "../ui/format.js";
 import { html, repeat } from "../ui/screen.js";
 
 /** The choice that holds an axis nowhere. */
@@ -67,7 +68,7 @@ export class SectionPicker {
     const stops = at === undefined || offered.includes(at) ? offered : d3.sort([...offered, at]);
     /** @type {[string, string][]} */
     const options = stops.map((stop, index) => [String(index), formatCoordinate(stop, axis)]);
-    return picker(`At ${name}`, [[ANY, ANY], ...options], {
+    return picker(`At ${titled(name, axis.unit)}`, [[ANY, ANY], ...options], {
       chosen: at === undefined ? ANY : String(stops.indexOf(at)),
       onChoose: (index) => this.#held.set(name, index === ANY ? undefined : stops[Number(index)]),
     });

@@ -1,11 +1,15 @@
 /** @file The readings, open suggestions and failures that lie on a scene. */
 
 /** @import { Observation, Point, Suggestion } from "../api/types.js" */
-/** @import { Scene } from "./surface.js" */
+/** @import { Frame } from "../chart/frame.js" */
+/** @import { Pair } from "../chart/marks.js" */
+/** @import { Scene, Surface } from "./surface.js" */
 
 import { formatPoint, pointParts } from "../campaign/points.js";
 import { symbolEntry } from "../chart/legend.js";
-import { formatExact } from "../ui/format.js";
+import { symbols } from "../chart/marks.js";
+import { formatExact, withUnit } from "../ui/format.js";
+import { html } from "../ui/screen.js";
 import { levelFinder } from "./layout.js";
 import { liesOn } from "./section.js";
 
@@ -49,18 +53,41 @@ function inView({ section, layout }, sites, extents) {
 }
 
 /**
+ * The symbols of some readings, each in the colour of its kind.
+ * @template {Observation} Reading
+ * @param {Frame} frame
+ * @param {Surface} surface
+ * @param {Reading[]} readings
+ * @param {(reading: Reading) => Pair} locate
+ */
+export function readingMarks(frame, { readingKinds }, readings, locate) {
+  const sound = readings.filter(({ suspect }) => !suspect);
+  return [
+    ...readingKinds.map(({ holds, colour }) =>
+      symbols(frame, sound.filter(({ value }) => holds(value)).map(locate), "reading", colour),
+    ),
+    symbols(frame, readings.filter(({ suspect }) => suspect).map(locate), "suspect"),
+  ];
+}
+
+/**
  * The legend's entries for the sites in view.
+ * @param {Surface} surface
  * @param {Observation[]} all
  * @param {Sites} sites
  */
-export function siteEntries(all, { readings: shown, open, failed }) {
+export function siteEntries({ readingKinds }, all, { readings: shown, open, failed }) {
   const count = all.filter(({ retracted }) => !retracted).length;
-  const share = shown.length < count ? ` (${shown.length} of ${count} lie in this view)` : "";
   return [
-    count > 0 ? symbolEntry("reading", `measured${share}`) : "",
+    readingKinds
+      .filter(({ holds }) => shown.some(({ value, suspect }) => !suspect && holds(value)))
+      .map(({ meaning, colour }) => symbolEntry("reading", meaning, colour)),
     shown.some(({ suspect }) => suspect) ? symbolEntry("suspect", "suspect") : "",
     open.length > 0 ? symbolEntry("open", "to measure") : "",
     failed.length > 0 ? symbolEntry("failed", "failed") : "",
+    shown.length < count
+      ? html`<li>Of the readings, ${shown.length} of ${count} lie in this view</li>`
+      : "",
   ];
 }
 
@@ -99,11 +126,9 @@ export function describeCell({ surface, layout, axes }, { readings, failed }, ce
     .slice(-MOST_LISTED)
     .map((reading) => {
       const { value, suspect, point } = reading;
-      if (isHere(reading)) return [suspect ? "Suspect reading" : "Measured", formatExact(value)];
-      return [
-        suspect ? "Suspect nearby" : "Nearby",
-        `${formatExact(value)} at ${formatPoint(point, axes)}`,
-      ];
+      const text = withUnit(formatExact(value), surface.unit);
+      if (isHere(reading)) return [suspect ? "Suspect reading" : "Measured", text];
+      return [suspect ? "Suspect nearby" : "Nearby", `${text} at ${formatPoint(point, axes)}`];
     });
   if (failed.some(isHere)) measured.push(["Failed", "no reading"]);
   return [...pointParts(Object.fromEntries(rounded), axes), ...surface.describe(cell), ...measured];

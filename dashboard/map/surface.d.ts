@@ -1,4 +1,4 @@
-import type { Axis, Cells } from "../api/types.js";
+import type { Axis, Cells, HiddenSpot } from "../api/types.js";
 import type { Layer } from "./layer.js";
 import type { Layout } from "./layout.js";
 import type { Section } from "./section.js";
@@ -8,10 +8,15 @@ export interface Surface {
   cells: Cells;
   /** The quantity that is compared with `edges`. */
   name: string;
+  unit?: string | null;
   values: number[];
   isLog: boolean;
   /** Whether readings are of this same quantity. */
   isMeasured: boolean;
+  /** How readings are told apart by their values. Each is of exactly one kind. */
+  readingKinds: { meaning: string; colour?: string; holds: (value: number) => boolean }[];
+  /** The widest gap between readings. */
+  gap?: HiddenSpot;
   /** Whether the axes may be lengths, which must then be drawn to one scale. */
   mayBeSpatial: boolean;
   /** How much a cell matters: where several fall on one spot, the highest is shown. */

@@ -93,6 +93,14 @@ export function textIn(form, name) {
 }
 
 /**
+ * @param {HTMLFormElement} form
+ * @param {string} name
+ */
+export function optionalTextIn(form, name) {
+  return textIn(form, name).trim() || null;
+}
+
+/**
  * What a field's text means. If it is refused, the field takes the focus.
  * @template Value
  * @param {HTMLFormElement} form
@@ -122,5 +130,5 @@ export function numberIn(form, name) {
  * @param {string} name
  */
 export function optionalNumberIn(form, name) {
-  return textIn(form, name).trim() === "" ? null : numberIn(form, name);
+  return optionalTextIn(form, name) === null ? null : numberIn(form, name);
 }

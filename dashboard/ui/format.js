@@ -68,13 +68,20 @@ export function formatRange(ends) {
 }
 
 /**
- * A share as a percentage, which is 0 or 100 only when that is exact.
- * @param {number} share
+ * @param {string} amount
+ * @param {string | null} [unit]
  */
-export function formatShare(share) {
-  if (share > 0 && share < 0.005) return "<1%";
-  if (share < 1 && share >= 0.995) return ">99%";
-  return `${Math.round(100 * share)}%`;
+export function withUnit(amount, unit) {
+  return unit ? `${amount}\u00a0${unit}` : amount;
+}
+
+/**
+ * The title of an axis, a column or a field.
+ * @param {string} name
+ * @param {string | null} [unit]
+ */
+export function titled(name, unit) {
+  return unit ? `${name} (${unit})` : name;
 }
 
 /**

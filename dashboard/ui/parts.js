@@ -4,7 +4,7 @@ import { isPassing } from "../api/request.js";
 import { formatTime, sentence } from "./format.js";
 import { html, repeat } from "./screen.js";
 
-/** @typedef {"plain" | "good" | "warning"} Tone */
+/** @typedef {"plain" | "good" | "warning" | "bad"} Tone */
 /**
  * @template Item
  * @typedef {{ heading: string, cell: (item: Item) => unknown, style?: string }} Column
@@ -64,6 +64,15 @@ export function figures(items) {
   const figure = (/** @type {typeof items[0]} */ { label, value, note }) =>
     html`<div><dt>${label}</dt><dd class="figure">${value}</dd><dd class="muted">${note}</dd></div>`;
   return html`<dl class="figures">${items.map(figure)}</dl>`;
+}
+
+/**
+ * Lesser figures, one to a line. Those with no text are left out.
+ * @param {[label: string, text: string][]} items
+ */
+export function facts(items) {
+  const lines = items.map(([label, text]) => text && html`<dt>${label}</dt><dd>${text}</dd>`);
+  return html`<dl class="facts">${lines}</dl>`;
 }
 
 /**

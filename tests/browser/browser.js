@@ -45,6 +45,11 @@ export async function open(page, campaign) {
   await page.locator("canvas").waitFor();
 }
 
+/** The text of an element, with each run of spaces as one plain space. */
+export async function textOf(locator) {
+  return (await locator.textContent()).replace(/\s+/g, " ").trim();
+}
+
 /** Waits until the map has an `[r, g, b]` at shares of its width, and of its height from the foot. */
 export function mapColour(page, [across, up], colour) {
   const hasColour = ([across, up, colour]) => {

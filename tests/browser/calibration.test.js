@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { browserTest, connection, mapColour, open } from "./browser.js";
 import { REST, TARGET } from "./campaigns.js";
+import { download } from "./files.js";
 
 const TIMES = [-2, -1, 0, 1, 2];
 const simulate = ({ slope, level }) => TIMES.map((time) => slope * time + level);
@@ -172,5 +173,32 @@ browserTest(
     await page.getByRole("columnheader", { name: "Region 2" }).waitFor();
     const headline = await page.locator(".figure").last().textContent();
     assert.deepEqual(headline.replace("−", "-").split(" or ").map(Math.round).sort(), [-2, 2]);
+  },
+);
+
+browserTest(
+  "a calibration says what its stop waits for, in its axes' units",
+  async (page, server) => {
+    const campaign = await server.create({
+      kind: "calibration",
+      domain: { axes: [{ name: "slope", min: -5, max: 5, unit: "m/s" }] },
+      experiments: [{ name: "bench", observed: simulate({ slope: 2, level: 0 }), sd: 0.1 }],
+    });
+    await campaign.tell({
+      point: { slope: 1 },
+      outputs: { bench: simulate({ slope: 1, level: 0 }) },
+    });
+    await campaign.get("/posterior");
+    await open(page, campaign);
+
+    const [{ detail }] = (await campaign.get()).summary.stop.waiting_for;
+    const waits = page.getByRole("list", { name: "What a stop waits for" });
+    assert.equal(await waits.textContent(), detail);
+    await page.getByRole("cell", { name: "slope (m/s)" }).waitFor();
+    await page.getByRole("img", { name: "Corner plot" }).getByText("slope (m/s)").waitFor();
+    assert.doesNotMatch(await page.locator(".menu").textContent(), /Report|Polygons|GeoTIFF/);
+    await page.getByRole("radio", { name: "Implausibility" }).check();
+    await page.getByRole("button", { name: "Download" }).click();
+    assert.match(String((await download(page, "Drawing")).bytes), /<svg.*implausibility/is);
   },
 );

@@ -12,13 +12,21 @@ export const SQUARE = {
   seed: 1,
 };
 
+/** The same, as a lab would describe it. */
+export const WAFER = {
+  ...SQUARE,
+  name: "Wafer",
+  unit: "µs",
+  domain: { axes: SQUARE.domain.axes.map((axis) => ({ ...axis, unit: "mm" })) },
+};
+
 /** Readings of 10 x + y / 10 on a lattice over the square, whose right half is then the target. */
 export const SLOPE = [0, 3, 7, 10].flatMap((x) =>
   [0, 3, 7, 10].map((y) => ({ point: { x, y }, value: 10 * x + y / 10 })),
 );
 
-export async function measuredSquare(server) {
-  const campaign = await server.create(SQUARE);
+export async function measuredSquare(server, settings) {
+  const campaign = await server.create({ ...SQUARE, ...settings });
   await campaign.tell(...SLOPE);
   return campaign;
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { browserTest, connection } from "./browser.js";
+import { browserTest, connection, textOf } from "./browser.js";
 import { SLOPE } from "./campaigns.js";
 import { drop, save } from "./files.js";
 
@@ -168,6 +168,89 @@ browserTest(
       { x: 0, y: 0 },
       { x: 1, y: 1 },
     ]);
+  },
+  { expectedErrors: /422/ },
+);
+
+const YARD = ["x,y,lead", ...SLOPE.map(({ point, value }) => `${point.x},${point.y},${value}`)];
+
+async function describeYard(page, server) {
+  await page.goto(`${server.url}/#/new`);
+  await choose(page, await save(server, "yard.csv", YARD));
+  await page.getByLabel("Threshold").fill("55");
+  for (const group of ["Pass or fail", "Units of the axes", "More settings"])
+    await page.getByText(group).click();
+}
+
+async function chooseOutline(page, server, corners) {
+  const outline = { type: "Polygon", coordinates: [[...corners, corners[0]]] };
+  const path = await save(server, "site.geojson", [JSON.stringify(outline)]);
+  await page.getByLabel("Outline of the site").setInputFiles(path);
+}
+
+browserTest(
+  "units, a requirement, a smallest feature and a site are taken",
+  async (page, server) => {
+    await describeYard(page, server);
+    await page.getByText(/told to stop once .* F1 of 0\.9/).waitFor();
+    const typed = {
+      "Unit of the value": "mg/kg",
+      "Percentage of the map": "1,1 %",
+      "Unit of x": "m",
+      "Unit of y": "ft",
+      "Coordinate system": "EPSG:28992",
+      "Smallest feature": "2,5; 4",
+    };
+    for (const [label, text] of Object.entries(typed)) await page.getByLabel(label).fill(text);
+    await page.getByLabel("To pass").selectOption("at least");
+    await chooseOutline(page, server, [
+      [-1, -1],
+      [5, -1],
+      [5, 11],
+      [-1, 11],
+    ]);
+    const { unit, require, smallest_feature, domain } = await finish(page, server);
+
+    assert.deepEqual(
+      [unit, require, smallest_feature],
+      ["mg/kg", { share_at_least: 0.011 }, { x: 2.5, y: 4 }],
+    );
+    assert.deepEqual(
+      [domain.crs, ...domain.axes.map((axis) => axis.unit)],
+      ["EPSG:28992", "m", "ft"],
+    );
+    const { points } = await server.campaign(page.url().split("/").at(-1)).get("/map");
+    assert(Math.max(...points.x) <= 5 && Math.max(...points.y) === 10);
+  },
+);
+
+browserTest(
+  "a percentage or an outline that cannot be right is refused, and can be mended",
+  async (page, server) => {
+    const refusal = async (cause) => {
+      await page.getByRole("button", { name: "Create campaign" }).click();
+      return textOf(page.getByRole("alert").filter({ hasText: cause }));
+    };
+    await describeYard(page, server);
+    await page.getByLabel("Percentage of the map").fill("850");
+    assert.equal(await refusal("percentage"), "A percentage runs from 0 to 100.");
+    await page.getByLabel("Percentage of the map").fill("85");
+
+    await page
+      .getByLabel("Outline of the site")
+      .setInputFiles(await save(server, "site.kml", ["<kml/>"]));
+    assert.match(await refusal("GeoJSON"), /^The file was not read/);
+    await chooseOutline(page, server, [
+      [500, 500],
+      [600, 500],
+      [600, 600],
+    ]);
+    assert.match(await refusal("500"), /600/);
+
+    await page.getByRole("button", { name: "Remove" }).click();
+    await page.getByLabel("Smallest feature").fill("2,5");
+    const { require, smallest_feature } = await finish(page, server);
+    assert.deepEqual([require, smallest_feature], [{ share_at_most: 0.85 }, 2.5]);
   },
   { expectedErrors: /422/ },
 );

@@ -1,6 +1,6 @@
 /** @file Hands files to the page, as a user does. */
 
-import { utimes, writeFile } from "node:fs/promises";
+import { readFile, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 
 let saves = 0;
@@ -12,6 +12,14 @@ export async function save(server, name, lines, encoding = "utf8") {
   const date = new Date(2020, 0, ++saves);
   await utimes(path, date, date);
   return path;
+}
+
+/** Presses a button, and gives the name and the bytes of the file that the browser saves. */
+export async function download(page, name) {
+  const saving = page.waitForEvent("download");
+  await page.getByRole("button", { name }).click();
+  const file = await saving;
+  return { name: file.suggestedFilename(), bytes: await readFile(await file.path()) };
 }
 
 /** Drags a file from the disk on to the top of the page. */

@@ -13,7 +13,7 @@ browserTest(
     await campaign.tell(...SLOPE);
     await mapColour(page, [0.9, 0.5], TARGET);
     await mapColour(page, [0.3, 0.5], REST);
-    await page.getByRole("img", { name: "Expected F1 and undecided share" }).waitFor();
+    await page.getByRole("img", { name: "Share in the target" }).waitFor();
 
     await campaign.change({ threshold: 12 });
     await mapColour(page, [0.3, 0.5], TARGET);
@@ -26,7 +26,7 @@ browserTest("an idle page asks for nothing, so it causes no fit", async (page, s
   await campaign.get("/map");
   await page.clock.install();
   await open(page, campaign);
-  await page.getByRole("img", { name: "Expected F1" }).waitFor();
+  await page.getByRole("img", { name: "Share in the target" }).waitFor();
   await page.getByRole("table").waitFor();
 
   const requests = [];
@@ -63,7 +63,7 @@ browserTest(
   { expectedErrors: /net::ERR_|404/ },
 );
 
-browserTest("the list gains campaigns, with their progress and advice", async (page, server) => {
+browserTest("the list gains campaigns, with their answer and advice", async (page, server) => {
   await page.goto(server.url);
   await page.getByRole("link", { name: "Start from a file" }).waitFor();
   const campaign = await server.create({ ...SQUARE, budget: SLOPE.length });
@@ -71,6 +71,7 @@ browserTest("the list gains campaigns, with their progress and advice", async (p
 
   const row = page.getByRole("listitem").filter({ hasText: "Square" });
   await row.getByText("16 of 16 measured").waitFor();
+  await row.getByText(/45(\.5)?% is above 55/).waitFor();
   await row.getByText("Budget used").waitFor();
   await row.click();
   await page.getByRole("heading", { name: "Square" }).waitFor();

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { browserTest, hover, mapColour, open, readout } from "./browser.js";
-import { measuredSquare, REST, SLOPE, SQUARE, TARGET } from "./campaigns.js";
+import { measuredSquare, REST, SLOPE, SQUARE, TARGET, WAFER } from "./campaigns.js";
+import { download } from "./files.js";
 
 browserTest(
   "a cell's values show under the pointer and follow the arrow keys",
@@ -116,6 +116,8 @@ browserTest(
     const campaign = await server.create({
       ...SQUARE,
       name: "long".repeat(40),
+      unit: "unit".repeat(8),
+      require: { share_at_least: 0.85 },
       priors: [{ points: SLOPE }],
     });
     await campaign.tell(...SLOPE);
@@ -125,7 +127,7 @@ browserTest(
     assert.equal(await width(), 360);
 
     await page.getByRole("link", { name: "Campaigns" }).click();
-    await page.getByRole("progressbar").waitFor();
+    await page.getByRole("listitem").getByText("is above 55 unit").last().waitFor();
     assert.equal(await width(), 360);
   },
   { viewport: { width: 360, height: 740 } },
@@ -166,7 +168,7 @@ browserTest("a gap on a log axis is given from and to, within the axis", async (
   await campaign.tell(...[0.01, 1e4].map((dose) => ({ point: { dose }, value: 1 })));
   await open(page, campaign);
 
-  const advice = await page.getByText("widest gap").textContent();
+  const advice = await page.getByText("widest gap between").textContent();
   const [from, to] = /dose from (\S+) to (\S+)\.\s*$/.exec(advice).slice(1).map(Number);
   assert(from >= 0.01 && from < 0.02 && to > 5000 && to <= 1e4, advice);
 });
@@ -183,9 +185,7 @@ browserTest(
     await page.getByRole("radio", { name: "Prior" }).check();
     await page.getByRole("img", { name: "Prior over y and x" }).waitFor();
     await page.getByRole("button", { name: "Download" }).click();
-    const saving = page.waitForEvent("download");
-    await page.getByRole("button", { name: "Picture of the map" }).click();
-    const bytes = [...(await readFile(await (await saving).path()))];
+    const bytes = [...(await download(page, "Picture of the map")).bytes];
 
     const [topLeft, bottomRight, darkInTitle] = await page.evaluate(async (bytes) => {
       const picture = await createImageBitmap(new Blob([Uint8Array.from(bytes)]));
@@ -211,3 +211,92 @@ browserTest(
     assert(darkInTitle, "the axis has no title");
   },
 );
+
+/** Where a mark of the map lies, as `[least, most]` on each axis, given the tiles' outer edges. */
+async function extentOf(page, mark, [low, high]) {
+  const plot = await page.locator("canvas").boundingBox();
+  const box = await page
+    .locator(`.stage ${mark}`)
+    .evaluate((path) => path.getBoundingClientRect().toJSON());
+  const value = (share) => Math.round(low + (high - low) * share) + 0;
+  return {
+    x: [box.left, box.right].map((left) => value((left - plot.x) / plot.width)),
+    y: [box.bottom, box.top].map((top) => value(1 - (top - plot.y) / plot.height)),
+  };
+}
+
+browserTest(
+  "each reading has the colour of its side, and the widest gap is outlined",
+  async (page, server) => {
+    const campaign = await server.create({ ...SQUARE, noise_sd: 100 });
+    const rim = [0, 2, 5, 8, 10].flatMap((at) => [
+      [at, 0],
+      [at, 10],
+      [0, at],
+      [10, at],
+    ]);
+    const points = [...new Set(rim.map(String))].map((text) => text.split(",").map(Number));
+    await campaign.tell(...points.map(([x, y]) => ({ point: { x, y }, value: 11 * x })));
+    await campaign.get("/map");
+    await open(page, campaign);
+    await page.getByText("measured above 55").waitFor();
+
+    const readings = async (fill) =>
+      (await extentOf(page, `.reading[fill="${fill}"]`, [-0.5, 10.5])).x;
+    assert.deepEqual(await readings("#2680be"), [0, 2]);
+    assert.deepEqual(await readings("white"), [5, 5]);
+    assert.deepEqual(await readings("#ec9414"), [8, 10]);
+    assert.deepEqual(await extentOf(page, ".gap.halo", [-0.5, 10.5]), { x: [0, 10], y: [0, 10] });
+  },
+);
+
+browserTest("a site in many parts is drawn as tiles, without its holes", async (page, server) => {
+  const ring = (from, to) => [
+    [from, from],
+    [to, from],
+    [to, to],
+    [from, to],
+    [from, from],
+  ];
+  // Along the diagonal, the parts fill under a fifth of the rows and columns that they use.
+  const parts = [0, 15, 30, 45, 60, 75, 90].map((at) => [
+    ring(at, at + 9),
+    ring(at + 3.5, at + 5.5),
+  ]);
+  const domain = {
+    axes: WAFER.domain.axes.map((axis) => ({ ...axis, max: 99 })),
+    region: { geojson: { type: "MultiPolygon", coordinates: parts } },
+  };
+  const campaign = await server.create({ ...WAFER, domain });
+  await campaign.tell(...[0, 17, 39, 60, 82, 99].map((x) => ({ point: { x, y: x }, value: x })));
+  await open(page, campaign);
+
+  const share = (at) => at.map((value) => (value + 0.5) / 100);
+  await mapColour(page, share([99.4, 99.4]), TARGET);
+  await mapColour(page, share([-0.4, -0.4]), REST);
+  assert.equal((await hover(page, share([48, 49]))).x, "48\u00a0mm");
+  for (const outside of [
+    [49, 49],
+    [54.8, 54],
+    [12, 12],
+    [90, 5],
+  ]) {
+    await mapColour(page, share(outside), [0, 0, 0]);
+    assert.deepEqual(await hover(page, share(outside)), {});
+  }
+});
+
+browserTest("a gap across the seam of an angle is shaded at both ends", async (page, server) => {
+  const domain = { axes: [{ name: "angle", min: 0, max: 350, step: 10, period: 360, unit: "°" }] };
+  const campaign = await server.create({ ...SQUARE, domain });
+  await campaign.tell(...[60, 120, 180, 240, 300].map((angle) => ({ point: { angle }, value: 1 })));
+  await open(page, campaign);
+  await page.getByText("as wide as 120 °").waitFor();
+
+  const isShaded = await page.locator(".stage .gap-shade").evaluate((shade) => {
+    const { x, y, width } = shade.getBBox();
+    const at = (angle) => new DOMPoint(x + (width * (angle + 5)) / 360, y + 1);
+    return [0, 55, 65, 295, 305, 350].map((angle) => shade.isPointInFill(at(angle)));
+  });
+  assert.deepEqual(isShaded, [true, true, false, false, true, true]);
+});

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { formatCoordinate, parseRow } from "../../dashboard/campaign/points.js";
 import { parseDecimal, parseDecimals } from "../../dashboard/ui/decimal.js";
-import { formatEstimate, formatNumber, formatShare } from "../../dashboard/ui/format.js";
+import { formatEstimate, formatNumber } from "../../dashboard/ui/format.js";
+import { formatFineShare, formatShare } from "../../dashboard/ui/share.js";
 
 test("a number is read with either decimal mark", () => {
   const typed = ["81,4", " 81.4 ", "0,123", "1234,567", "−3", ",5", "1,5E-3", "1.234"];
@@ -51,4 +52,37 @@ test("rounding hides nothing that matters", () => {
   );
   assert.equal(formatEstimate(1000000.12345, 0.02), "1000000.123");
   assert.deepEqual([0, 0.001, 0.999, 1].map(formatShare), ["0%", "<1%", ">99%", "100%"]);
+});
+
+test("a share is never rounded to none, to all, or on to or past its limit", () => {
+  const written = (limit) => (share) => formatFineShare(share, { limit }).share;
+  assert.deepEqual([0, 1e-7, 0.0004, 0.023, 0.312, 0.9996, 1 - 1e-7, 1].map(written()), [
+    "0%",
+    "<0.01%",
+    "0.04%",
+    "2.3%",
+    "31%",
+    "99.96%",
+    ">99.99%",
+    "100%",
+  ]);
+  assert.deepEqual([0.8, 0.846, 0.8496, 0.849999, 0.85, 0.850001, 0.853].map(written(0.85)), [
+    "80%",
+    "84.6%",
+    "84.96%",
+    "<85%",
+    "85%",
+    ">85%",
+    "85.3%",
+  ]);
+  assert.deepEqual([0.851, 0.853].map(written(0.852)), ["85%", "85.3%"]);
+  assert.deepEqual([0.07, 0.0704].map(written(0.07)), ["7%", "7.04%"]);
+});
+
+test("an interval shows its width, and its side of the limit", () => {
+  const range = (share, interval, limit) => formatFineShare(share, { interval, limit }).range;
+  assert.equal(range(0.31, [0.291, 0.332]), "29 to 33%");
+  assert.equal(range(0.31, [0.308, 0.313]), "30.8 to 31.3%");
+  assert.equal(range(0.8, [0.7, 0.851], 0.85), "70 to 85.1%");
+  assert.equal(range(0.31, [0.31, 0.31]), undefined);
 });

@@ -2,16 +2,23 @@ import assert from "node:assert/strict";
 import { browserTest, connection, mapColour, open, readout } from "./browser.js";
 import { SLOPE, SQUARE, TARGET } from "./campaigns.js";
 
-browserTest("names, labels and metadata stay text", async (page, server) => {
+browserTest("names, units, labels and metadata stay text", async (page, server) => {
   const [axis, label] = ["<img src=x>", "<b>bold</b>"];
-  const domain = { axes: [{ name: axis, values: [label, "温度"] }, SQUARE.domain.axes[1]] };
-  const campaign = await server.create({ ...SQUARE, name: "<script>", domain });
+  const domain = {
+    axes: [
+      { name: axis, values: [label, "温度"] },
+      { ...SQUARE.domain.axes[1], unit: "<u>mm" },
+    ],
+  };
+  const campaign = await server.create({ ...SQUARE, name: "<script>", unit: "<b>µs", domain });
   await campaign.tell({ point: { [axis]: label, y: 1 }, value: 1, metadata: "<u>note</u>" });
   await open(page, campaign);
 
   assert.equal(await page.getByRole("heading", { level: 1 }).textContent(), "<script>");
   assert.equal(await page.title(), "<script> · Strandline");
   await page.getByRole("cell", { name: label }).waitFor();
+  await page.getByRole("columnheader", { name: "y (<u>mm)" }).waitFor();
+  await page.getByRole("columnheader", { name: "Value (<b>µs)" }).waitFor();
   await page.getByText("Metadata").click();
   await page.getByText("<u>note</u>").waitFor();
   await page.getByRole("application").press("Shift+ArrowLeft");

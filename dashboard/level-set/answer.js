@@ -1,0 +1,103 @@
+/** @file What a level set campaign has found, in a lab's words: the share, its area and the verdict. */
+
+/** @import { LevelSet, LevelSetSummary } from "../api/types.js" */
+/** @import { Tone } from "../ui/parts.js" */
+
+import { targetOf } from "../campaign/words.js";
+import { axesOf, plateOf } from "../map/axis.js";
+import { formatEstimate, formatRange, withUnit } from "../ui/format.js";
+import { html } from "../ui/screen.js";
+import { formatExactShare, formatFineShare } from "../ui/share.js";
+
+/**
+ * The limit on the target's share, if there is one.
+ * @param {LevelSet} campaign
+ */
+export function requirementOf({ require }) {
+  if (!require) return undefined;
+  return "share_at_least" in require
+    ? { limit: require.share_at_least, bound: "At least", verb: "must" }
+    : { limit: require.share_at_most, bound: "At most", verb: "may" };
+}
+
+/**
+ * The answer in three clauses. A summary that an earlier release stored has only the first.
+ * @param {LevelSet} campaign
+ * @returns {{ share: string, likely?: string, wrong?: string } | undefined} Nothing before a reading.
+ */
+export function answerOf(campaign) {
+  const { summary, observation_count } = campaign;
+  if (!summary || observation_count === 0) return undefined;
+  const { share, range } = formatFineShare(summary.target_share, {
+    interval: summary.target_share_interval,
+    limit: requirementOf(campaign)?.limit,
+  });
+  return {
+    share: `${share} is ${targetOf(campaign)}`,
+    likely: range && `likely ${range}`,
+    wrong: summary.wrong_share == null ? undefined : wrongClause(summary.wrong_share),
+  };
+}
+
+/** @param {number} wrong */
+function wrongClause(wrong) {
+  const { share } = formatFineShare(wrong);
+  const amount = share.startsWith("<") ? `Under ${share.slice(1)}` : `About ${share}`;
+  return `${amount} of the map may be wrong`;
+}
+
+/**
+ * @param {LevelSet} campaign
+ * @returns {{ tone: Tone, text: string } | undefined} Nothing without a requirement.
+ */
+export function verdictOf({ require, summary }) {
+  if (!require) return undefined;
+  if (summary?.verdict === "pass") return { tone: "good", text: "Pass" };
+  if (summary?.verdict === "fail") return { tone: "bad", text: "Fail" };
+  if (!summary?.stop.recommended) return { tone: "plain", text: "Not yet known" };
+  // A budget may run out however far the share lies from the limit.
+  const text = summary.stop.reason === "budget" ? "No verdict" : "Too close to call";
+  return { tone: "warning", text };
+}
+
+/**
+ * @param {LevelSet} campaign
+ * @param {LevelSetSummary} summary
+ */
+export function answerCard(campaign, summary) {
+  const answer = answerOf(campaign);
+  const found = answer
+    ? html`
+      <p class="headline">
+        <strong class="share">${answer.share}</strong>${answer.likely && html`, <span class="likely">${answer.likely}</span>`}
+      </p>
+      ${answer.wrong && html`<p>${answer.wrong}.</p>`}${area(campaign, summary)}`
+    : html`<p class="headline">No answer yet</p><p>It comes with the first readings.</p>`;
+  return html`<section class="card answer" aria-label="Answer"><div>${found}</div>${verdict(campaign)}</section>`;
+}
+
+/**
+ * @param {LevelSet} campaign
+ * @param {LevelSetSummary} summary
+ */
+function area(campaign, { target_area, target_area_interval: interval, area_unit }) {
+  // A plate's wells are counted, and cover no ground.
+  if (target_area == null || !interval || plateOf(axesOf(campaign))) return "";
+  const width = interval[1] - interval[0];
+  const size = withUnit(formatEstimate(target_area, Math.min(width, target_area)), area_unit);
+  const likely = width > 0 ? `, likely ${withUnit(formatRange(interval), area_unit)}` : "";
+  const units = area_unit ? "" : ", in the units of the axes";
+  return html`<p>The area ${targetOf(campaign)} is ${size}${likely}${units}.</p>`;
+}
+
+/** @param {LevelSet} campaign */
+function verdict(campaign) {
+  const [outcome, requirement] = [verdictOf(campaign), requirementOf(campaign)];
+  if (!outcome || !requirement) return "";
+  const { bound, limit, verb } = requirement;
+  return html`
+    <p class="verdict ${outcome.tone}" role="status" aria-label="Verdict">
+      <strong>${outcome.text}</strong>
+      <span>${bound} ${formatExactShare(limit)} ${verb} be ${targetOf(campaign)}.</span>
+    </p>`;
+}
