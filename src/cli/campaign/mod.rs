@@ -17,7 +17,7 @@ use clap::Subcommand;
 #[derive(Subcommand)]
 pub enum Command {
     /// Create a campaign from a prior's file or a JSON description, and print its id
-    Create(create::Arguments),
+    Create(Box<create::Arguments>),
     /// List the campaigns
     List(list::Arguments),
     /// Show how far a campaign has come

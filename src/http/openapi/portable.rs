@@ -17,7 +17,9 @@ pub fn rewrite(document: &mut Value) {
         let variants = variants(schema, name, &named);
         let is_nameless =
             |variant: &Variant| variant.parts.iter().any(|part| part["type"] == "object");
-        if variants.len() > 1 && variants.iter().any(is_nameless) {
+        // A number, or an object with no fixed field, has nothing to be named after.
+        let has_labels = variants.iter().all(|variant| !variant.label.is_empty());
+        if variants.len() > 1 && has_labels && variants.iter().any(is_nameless) {
             name_variants(schemas, name, variants);
         }
     }
