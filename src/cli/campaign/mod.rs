@@ -25,7 +25,7 @@ pub enum Command {
     /// Ask where to measure next
     Ask(ask::Arguments),
     /// Tell a reading, a failure, or a file of them
-    Tell(tell::Arguments),
+    Tell(Box<tell::Arguments>),
     /// Get the map as a table, a picture, polygons or a raster
     Map(map::Arguments),
     /// Save the answer, the map and every reading as one HTML file that prints well
