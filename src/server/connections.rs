@@ -5,6 +5,11 @@
 use std::time::Duration;
 
 use axum::Router;
+use axum::body::HttpBody;
+use axum::extract::Request;
+use axum::http::{HeaderValue, header};
+use axum::middleware::{self, Next};
+use axum::response::Response;
 use axum::serve::Listener;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -28,7 +33,8 @@ pub async fn serve(
 ) {
     let router = router
         .layer(RequestBodyTimeoutLayer::new(patience))
-        .layer(RequestBodyDeadlineLayer::new(SILENCES_A_BODY * patience));
+        .layer(RequestBodyDeadlineLayer::new(SILENCES_A_BODY * patience))
+        .layer(middleware::from_fn(close_after_refusal));
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(patience);
     let open = GracefulShutdown::new();
@@ -43,6 +49,17 @@ pub async fn serve(
     if tokio::time::timeout(GRACE, open.shutdown()).await.is_err() {
         tracing::warn!("stopping with requests still in flight");
     }
+}
+
+/// A refusal may leave the body unread, and that ends the connection. Unless the client is told so,
+/// it sends its next request there and loses it.
+async fn close_after_refusal(request: Request, next: Next) -> Response {
+    let has_body = request.body().size_hint().exact() != Some(0);
+    let mut response = next.run(request).await;
+    if has_body && response.status().as_u16() >= 400 {
+        (response.headers_mut()).insert(header::CONNECTION, HeaderValue::from_static("close"));
+    }
+    response
 }
 
 /// These fail only on a connection that is already dead.

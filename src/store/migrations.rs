@@ -18,7 +18,11 @@ macro_rules! step {
 }
 
 /// In order, from version 1.
-const STEPS: &[Step] = &[step!("0001_campaigns"), step!("0002_safeguards")];
+const STEPS: &[Step] = &[
+    step!("0001_campaigns"),
+    step!("0002_safeguards"),
+    step!("0003_fresh_summaries"),
+];
 
 pub(super) fn sqlite() -> Migrator {
     migrator(|&(_, sql, _)| sql)

@@ -89,6 +89,9 @@ fn the_stored_database_opens_whole_with_its_tokens_and_keys() {
     let listed = client.get("/v1/campaigns").expect(200).json();
     let campaigns = [0, 1].map(|index| client.campaign(text(&listed["items"][index]["id"])));
 
+    // Its summary was made under the first release's rules, and is made again unasked.
+    wait_until(|| campaigns[0].read("")["summary"]["wrong_share"].is_number());
+
     let first_tell = r#"{"point": {"x": 0, "y": 0}, "value": 0.30000000000000004}"#;
     let keyed = campaigns[0].with_header("Idempotency-Key", "first");
     assert_eq!(

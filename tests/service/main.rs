@@ -26,6 +26,7 @@ mod priors;
 mod processes;
 mod report;
 mod sites;
+mod stopping;
 mod store;
 mod telling;
 mod tokens;

@@ -56,6 +56,19 @@ fn every_route_refuses_a_query_parameter_that_it_does_not_know() {
 }
 
 #[test]
+fn a_refusal_that_may_leave_a_body_unread_says_that_the_connection_ends() {
+    let server = TestServer::start();
+    let refused = server.post("/v1/campaigns?colour=red", square(3));
+    assert_eq!(refused.header("connection"), "close");
+    for kept in [
+        server.post("/v1/campaigns", square(3)),
+        server.get("/v1/nothing"),
+    ] {
+        assert!(!kept.headers.contains_key("connection"));
+    }
+}
+
+#[test]
 fn a_wrong_path_method_or_body_is_a_problem() {
     let server = TestServer::start();
     server.get("/v1/nothing").problem(404);

@@ -23,6 +23,16 @@ fn the_stored_document_is_current() {
 }
 
 #[test]
+fn no_schema_is_a_choice_of_itself() {
+    let document = strandline::http::document();
+    for (name, schema) in document["components"]["schemas"].as_object().unwrap() {
+        let own = format!("#/components/schemas/{name}");
+        let mut choices = schema["oneOf"].as_array().into_iter().flatten();
+        assert!(choices.all(|choice| choice["$ref"] != own), "{name}");
+    }
+}
+
+#[test]
 fn every_reference_resolves() {
     let document = strandline::http::document();
     let (mut pending, mut references) = (vec![&document], Vec::new());

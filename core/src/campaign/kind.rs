@@ -21,7 +21,7 @@ use crate::model::PriorData;
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Goal {
     /// Finding where a measurement crosses a threshold.
-    LevelSet(LevelSetGoal),
+    LevelSet(Box<LevelSetGoal>),
     /// Finding a simulator's parameters from experiments.
     Calibration(CalibrationGoal),
 }

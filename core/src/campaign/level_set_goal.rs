@@ -165,7 +165,7 @@ impl LevelSetDraft {
             "a share runs from 0 to 1: write 85% as 0.85",
         )?;
         check_name("/unit", goal.unit())?;
-        Ok(Goal::LevelSet(goal))
+        Ok(Goal::LevelSet(goal.into()))
     }
 }
 

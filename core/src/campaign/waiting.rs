@@ -55,8 +55,8 @@ impl Waiting {
             Obstacle::Search(centre) => Self::new(WaitingCode::Search, search(fit, centre)),
             Obstacle::Stalled => Self::new(
                 WaitingCode::Stalled,
-                "The last third of the readings hardly improved the map: the values are noisy, or vary from one point to the next. \
-                 Stop here, lower target_f1, or give noise_sd if the instrument is the cause.",
+                "The last third of the readings hardly improved the map, so the goal may be far off. \
+                 If the instrument is noisy, give noise_sd. If the value jumps from point to point, consider settling for this map.",
             ),
         };
         fit.obstacles().iter().map(worded).collect()
@@ -89,16 +89,21 @@ fn accuracy(fit: &level_set::Fit) -> String {
     let floor = goal.map_or(NEGLIGIBLE_SHARE, |_| 0.0);
     let allowed = (2.0 * smaller_side * (1.0 - f1)).max(floor);
     let [_, most] = summary.wrong_share_interval.unwrap_or([0.0, 1.0]);
-    let [most, allowed] = [most, allowed].map(|share| rounded(100.0 * share, 2));
+    let [most, allowed] = [most, allowed].map(|share| near(100.0 * share, 10.0 * share));
     format!("Up to {most}% of the map may be wrong, and the goal allows about {allowed}%.")
 }
 
 fn search(fit: &level_set::Fit, centre: &[f64]) -> String {
     let place = |(axis, &at): (&Axis, &f64)| {
-        let text = axis
-            .letters(at)
-            .unwrap_or_else(|| axis.coordinate(at).to_string());
-        format!("{} = {text}", axis.name())
+        let text = match axis.letters(at) {
+            Some(letters) => letters,
+            None if axis.is_continuous() => near(at, axis.reach(at, 0.01)),
+            None => axis.coordinate(at).to_string(),
+        };
+        let unit = axis.unit().unwrap_or_default();
+        format!("{} = {text} {unit}", axis.name())
+            .trim_end()
+            .to_owned()
     };
     let axes = fit.problem().domain.axes();
     let place: Vec<String> = axes.iter().zip(centre).map(place).collect();
@@ -108,9 +113,9 @@ fn search(fit: &level_set::Fit, centre: &[f64]) -> String {
     )
 }
 
-/// `number` to this many significant digits.
-fn rounded(number: f64, digits: usize) -> f64 {
-    format!("{number:.*e}", digits - 1)
-        .parse()
-        .unwrap_or(number)
+/// `number`, without the digits that are finer than `precision`.
+fn near(number: f64, precision: f64) -> String {
+    let decimals = (-precision.log10().floor()).clamp(0.0, 15.0);
+    let decimals = if number == 0.0 { 0 } else { decimals as usize };
+    format!("{number:.decimals$}")
 }

@@ -2,13 +2,18 @@
 
 use super::Fit;
 use super::belief::{DRAWS, MOST_DRAWN};
-use crate::numeric::{Fingerprint, linalg, mean_and_sd, quantile, sample, simd};
+use crate::numeric::sample::{self, Drawn};
+use crate::numeric::{Fingerprint, linalg, mean_and_sd, quantile, simd};
 
 const CELLS: usize = 200;
+/// The share of draws left out at each end of an interval.
+const TAIL: f64 = 0.05;
 
 /// The best guess against joint draws of the surface.
 #[derive(Debug)]
 pub(super) struct Chances {
+    /// The cells that stand for the map.
+    pub cells: Vec<Drawn>,
     /// In shares of the cells.
     pub shares: Errors,
     /// In the units of the axes, where cells have an area.
@@ -38,7 +43,8 @@ impl Chances {
         let mut cells = sample::by_importance(&importance, CELLS, &mut rng);
         cells.truncate(MOST_DRAWN);
         let indices: Vec<usize> = cells.iter().map(|cell| cell.index).collect();
-        let surfaces = fit.draw(&indices);
+        let points = fit.problem.domain.cells().points();
+        let surfaces = belief.draw(fit.cells(), points, &indices);
 
         let target = belief.target;
         let is_guessed = |cell: usize| target.contains(marginals[cell].mean);
@@ -70,6 +76,7 @@ impl Chances {
         Self {
             shares: errors(&|_| 1.0, marginals.len() as f64),
             areas: areas.map(|areas| errors(&|cell| areas[cell], 1.0)),
+            cells,
         }
     }
 
@@ -120,12 +127,11 @@ impl Spread {
         mean_and_sd(&self.0).0
     }
 
-    /// The middle draws that make up the share `confidence`, stretched to hold an `estimate`.
-    pub fn interval(mut self, confidence: f64, estimate: f64) -> [f64; 2] {
-        let tail = (1.0 - confidence) / 2.0;
+    /// The middle 90% of the draws, stretched to hold an `estimate`.
+    pub fn interval(mut self, estimate: f64) -> [f64; 2] {
         [
-            quantile(&mut self.0, tail).min(estimate),
-            quantile(&mut self.0, 1.0 - tail).max(estimate),
+            quantile(&mut self.0, TAIL).min(estimate),
+            quantile(&mut self.0, 1.0 - TAIL).max(estimate),
         ]
     }
 }

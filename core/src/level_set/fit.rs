@@ -4,15 +4,14 @@ use std::sync::{Arc, OnceLock};
 
 use super::belief::{Belief, Marginal};
 use super::chances::Chances;
+use super::hidden_spot::Remoteness;
 use super::stopping::Standing;
-use super::survey::Survey;
 use super::{Acquisition, Class, Map, Summary, Target, Terms};
 use crate::domain::{Domain, Points};
 use crate::model::{
     Blend, Dataset, Focus, Footprint, Forecast, Layout, Memo, PriorData, Reading, Settings, Setup,
     TooLarge, Unsupported, ValueScale,
 };
-use crate::numeric::Matrix;
 use crate::numeric::linalg::Singular;
 
 /// Points are predicted this many at a time, which bounds the memory that their features take.
@@ -69,7 +68,8 @@ pub struct Fit {
     pub(super) problem: Arc<Problem>,
     pub(super) belief: Belief,
     /// The cells, then the candidates if they are other points.
-    surveys: Vec<Survey>,
+    forecasts: Vec<Forecast>,
+    pub(super) remoteness: Remoteness,
     memo: Memo,
     pub(super) terms: Terms,
     marginals: Vec<Marginal>,
@@ -112,43 +112,39 @@ impl Fit {
         let blend = match held {
             Some(held) => held.extended(dataset)?,
             None => {
-                let replaced = previous.into_iter().flat_map(|previous| &previous.surveys);
-                replaced.for_each(|survey| survey.forecast.release());
+                let replaced = previous
+                    .into_iter()
+                    .flat_map(|previous| &previous.forecasts);
+                replaced.for_each(Forecast::release);
                 Blend::fit(setup, dataset, &known, start)?
             }
         };
-        let belief = Belief::new(blend, target, problem.beta);
+        let belief = Belief::new(blend, &problem.domain, target, problem.beta);
 
-        let (blend, sets) = (&belief.blend, surveyed(&problem.domain));
+        let (blend, sets) = (&belief.blend, forecast_points(&problem.domain));
         let spare_a_point = spare / sets.iter().map(|points| points.len()).sum::<usize>();
-        let survey = |(index, points): (usize, &Points)| {
+        let forecast = |(index, points): (usize, &Points)| {
             let budget = spare_a_point * points.len();
-            match earlier.map(|earlier| &earlier.surveys[index]) {
-                Some(old) if held.is_some() => {
-                    old.followed(blend, old.forecast.extended(blend, budget))
-                }
-                Some(old) => old.followed(blend, old.forecast.refitted(blend, budget)),
-                None => Survey::new(blend, points, budget),
+            match earlier.map(|earlier| &earlier.forecasts[index]) {
+                Some(old) if held.is_some() => old.extended(blend, budget),
+                Some(old) => old.refitted(blend, budget),
+                None => Forecast::new(blend, points, budget),
             }
         };
-        let surveys: Vec<Survey> = sets.into_iter().enumerate().map(survey).collect();
-        let mut numbers = surveys.iter().flat_map(|survey| {
-            survey
-                .forecast
-                .mean()
-                .iter()
-                .chain(survey.forecast.variance())
-        });
+        let forecasts: Vec<Forecast> = sets.into_iter().enumerate().map(forecast).collect();
+        let mut numbers = (forecasts.iter())
+            .flat_map(|forecast| forecast.mean().iter().chain(forecast.variance()));
         if !numbers.all(|number| number.is_finite()) {
             return Err(FitError::NotFinite);
         }
         Ok(Self {
-            problem,
             memo: blend.memo(),
+            remoteness: Remoteness::new(blend, &forecasts[0], earlier),
             terms: Terms::default(),
-            marginals: belief.marginals(&surveys[0].forecast).collect(),
+            marginals: belief.marginals(&forecasts[0], problem.domain.cells().points()),
+            problem,
             belief,
-            surveys,
+            forecasts,
             assessment: OnceLock::new(),
         })
     }
@@ -175,10 +171,9 @@ impl Fit {
 
     /// Roughly the memory that it holds.
     pub fn bytes(&self) -> usize {
-        let of = |survey: &Survey| survey.forecast.bytes() + size_of_val(survey.gaps.as_slice());
-        self.belief.blend.bytes()
-            + size_of_val(self.marginals.as_slice())
-            + self.surveys.iter().map(of).sum::<usize>()
+        let of_cells = self.marginals.len() * (size_of::<Marginal>() + size_of::<f64>());
+        let of_forecasts: usize = self.forecasts.iter().map(Forecast::bytes).sum();
+        self.belief.blend.bytes() + of_forecasts + of_cells
     }
 
     /// The map at the domain's cells.
@@ -196,7 +191,7 @@ impl Fit {
             );
             marginals.extend(
                 self.belief
-                    .marginals(&Forecast::new(&self.belief.blend, &some, 0)),
+                    .marginals(&Forecast::new(&self.belief.blend, &some, 0), &some),
             );
         }
         Map::new(self, &marginals)
@@ -249,25 +244,12 @@ impl Fit {
         &self.marginals
     }
 
-    /// Surfaces that are possible at some cells: a row for each draw, and a column for each cell.
-    pub(super) fn draw(&self, cells: &[usize]) -> Matrix {
-        let mut surfaces = self.belief.deviations(&self.cells().forecast, cells);
-        for (mut column, &cell) in surfaces.column_iter_mut().zip(cells) {
-            column.add_scalar_mut(self.marginals[cell].mean);
-        }
-        surfaces
+    pub(super) fn cells(&self) -> &Forecast {
+        &self.forecasts[0]
     }
 
-    pub(super) fn has_stalled(&self) -> bool {
-        false
-    }
-
-    pub(super) fn cells(&self) -> &Survey {
-        &self.surveys[0]
-    }
-
-    pub(super) fn candidates(&self) -> &Survey {
-        &self.surveys[self.surveys.len() - 1]
+    pub(super) fn candidates(&self) -> &Forecast {
+        &self.forecasts[self.forecasts.len() - 1]
     }
 
     pub(super) fn reading_count(&self) -> usize {
@@ -312,7 +294,7 @@ fn setup_of(
 }
 
 /// The cells, then the candidates if they are other points.
-fn surveyed(domain: &Domain) -> Vec<&Points> {
+fn forecast_points(domain: &Domain) -> Vec<&Points> {
     let mut sets = vec![domain.cells().points()];
     sets.extend((!domain.candidates_are_cells()).then(|| domain.candidates()));
     sets

@@ -5,11 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::chances::Chances;
 use super::stopping::Standing;
-use super::{Advice, Fit, Verdict};
-use crate::domain::{Axis, NamedPoint};
-
-/// How often each interval is meant to hold.
-const CONFIDENCE: f64 = 0.9;
+use super::{Advice, Fit, HiddenSpot, Verdict};
 
 /// How far a campaign has come. In the history that release 0.1 stored, the figures that it lacked
 /// are null.
@@ -51,24 +47,6 @@ pub struct Summary {
     pub advice: Option<Advice>,
 }
 
-/// The largest round spot, centred on a cell, that holds no reading. No model can rule out a
-/// feature that is smaller than this and unlike anything seen so far.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-pub struct HiddenSpot {
-    /// The cell that lies farthest from any reading.
-    #[cfg_attr(feature = "schema", schema(value_type = Object))]
-    pub center: NamedPoint,
-    /// Its distance from the nearest one, as a share of each axis's range, and at most 1.
-    pub radius: f64,
-    /// How far that reaches along each numeric axis, in the axis's own units.
-    pub radius_by_axis: IndexMap<String, f64>,
-    /// From where to where it reaches along each numeric axis, within the axis. Across the seam of
-    /// a periodic one, the first is the greater.
-    #[serde(default)]
-    pub range_by_axis: IndexMap<String, [f64; 2]>,
-}
-
 impl Summary {
     pub(super) fn of(fit: &Fit, chances: &Chances, standing: &Standing) -> Self {
         let (share, f1, wrong) = (chances.shares.guessed, chances.f1(), chances.wrong_share());
@@ -84,42 +62,20 @@ impl Summary {
         .map(|(axis, &width)| (axis.name().to_owned(), width));
         Self {
             target_share: share,
-            target_share_interval: Some(chances.target_share().interval(CONFIDENCE, share)),
+            target_share_interval: Some(chances.target_share().interval(share)),
             target_area: areas.map(|areas| areas.guessed),
-            target_area_interval: areas
-                .map(|areas| areas.true_size().interval(CONFIDENCE, areas.guessed)),
+            target_area_interval: areas.map(|areas| areas.true_size().interval(areas.guessed)),
             area_unit: areas.and_then(|_| fit.problem.domain.area_unit()),
             verdict: standing.verdict,
             wrong_share: Some(wrong_share),
-            wrong_share_interval: Some(wrong.interval(CONFIDENCE, wrong_share)),
+            wrong_share_interval: Some(wrong.interval(wrong_share)),
             undecided_share: fit.undecided_share(),
             expected_f1,
-            expected_f1_interval: f1.interval(CONFIDENCE, expected_f1),
-            prior_benefit: fit.belief.blend.prior_benefit(),
+            expected_f1_interval: f1.interval(expected_f1),
+            prior_benefit: fit.prior_benefit(),
             hidden_spot: HiddenSpot::of(fit),
             smallest_feature: widths.collect(),
             advice: standing.advice,
-        }
-    }
-}
-
-impl HiddenSpot {
-    fn of(fit: &Fit) -> Self {
-        let domain = &fit.problem.domain;
-        let (farthest, radius) = fit.cells().widest_gap();
-        let (center, radius) = (domain.cells().points().get(farthest), radius.min(1.0));
-        let reach = |(axis, &at): (&Axis, &f64)| (axis.name().to_owned(), axis.reach(at, radius));
-        let range = |(axis, &at): (&Axis, &f64)| (axis.name().to_owned(), axis.around(at, radius));
-        let numeric = domain
-            .axes()
-            .iter()
-            .zip(center)
-            .filter(|(axis, _)| !axis.is_category());
-        Self {
-            center: domain.name_point(center),
-            radius,
-            radius_by_axis: numeric.clone().map(reach).collect(),
-            range_by_axis: numeric.map(range).collect(),
         }
     }
 }

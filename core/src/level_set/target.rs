@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::numeric::normal::cdf;
+use crate::numeric::normal;
 
 /// Which values count as the target.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -100,6 +100,11 @@ impl Target {
 
     /// The chance that a normal value is in the set.
     pub(super) fn probability(self, mean: f64, sd: f64) -> f64 {
+        self.probability_under(normal::cdf, mean, sd)
+    }
+
+    /// The same for any symmetric distribution, given its standardised `cdf`.
+    pub(super) fn probability_under(self, cdf: fn(f64) -> f64, mean: f64, sd: f64) -> f64 {
         let score = |edge: f64| (edge - mean) / sd.max(f64::MIN_POSITIVE);
         match self {
             Self::Above(edge) => cdf(-score(edge)),
@@ -109,9 +114,13 @@ impl Target {
         }
     }
 
-    /// The chance that the side on which the mean lies is the wrong one.
+    /// The chance that a normal value is not on the side of its mean.
     pub(super) fn doubt(self, mean: f64, sd: f64) -> f64 {
-        let inside = self.probability(mean, sd);
+        self.doubt_given(mean, self.probability(mean, sd))
+    }
+
+    /// The chance that the side of `mean` is the wrong one, given the chance of being `inside`.
+    pub(super) fn doubt_given(self, mean: f64, inside: f64) -> f64 {
         if self.contains(mean) {
             1.0 - inside
         } else {

@@ -24,8 +24,6 @@ pub struct Blend {
     pub(super) weights: Vec<f64>,
     dataset: Dataset,
     sites: Sites,
-    /// A factor on each member's own variance.
-    inflation: f64,
 }
 
 impl Blend {
@@ -116,14 +114,7 @@ impl Blend {
             weights,
             dataset,
             sites,
-            inflation: 1.0,
         }
-    }
-
-    /// The same blend, with each member's variance multiplied by `inflation`.
-    #[must_use]
-    pub fn inflated(self, inflation: f64) -> Self {
-        Self { inflation, ..self }
     }
 
     /// What it is built on.
@@ -164,6 +155,16 @@ impl Blend {
         self.mix(|member| member.next_noise(&self.setup, &self.dataset))
     }
 
+    /// The variance of readings whose noise is not stated, on the model's scale.
+    pub fn learned_noise(&self) -> f64 {
+        self.mix(Member::learned_noise)
+    }
+
+    /// The weight of the member that knows the readings alone.
+    pub fn weight_without_priors(&self) -> f64 {
+        self.mix(|member| f64::from(member.role.prior().is_none()))
+    }
+
     /// How the blend predicts each reading from the others.
     pub fn left_out(&self) -> Vec<LeftOut> {
         let of_reading = |index: usize| {
@@ -175,21 +176,6 @@ impl Blend {
             LeftOut { miss, variance }
         };
         (0..self.dataset.values.len()).map(of_reading).collect()
-    }
-
-    /// The share of the squared leave-one-out error that the priors remove, from 0 to 1.
-    /// It needs a member without a prior to compare with, and a few readings.
-    pub fn prior_benefit(&self) -> Option<f64> {
-        let alone = self
-            .members
-            .iter()
-            .find(|member| member.role.prior().is_none())?;
-        if self.members.len() == 1 || alone.solution.left_out.len() < LEAST_TO_COMPARE {
-            return None;
-        }
-        let error =
-            |left_out: &[LeftOut]| left_out.iter().map(|one| one.miss * one.miss).sum::<f64>();
-        Some((1.0 - error(&self.left_out()) / error(&alone.solution.left_out)).max(0.0))
     }
 
     /// Roughly the memory that it holds.
@@ -211,8 +197,8 @@ impl Blend {
     }
 
     /// What turns a member's variances into the model's scale.
-    fn stretch(&self, member: usize) -> f64 {
-        self.inflation * self.members[member].solution.units.scale.powi(2)
+    pub(super) fn stretch(&self, member: usize) -> f64 {
+        self.members[member].solution.units.scale.powi(2)
     }
 
     /// The blend's mean from each member's, which are left as offsets from it.

@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Setup;
 use crate::domain::{Axis, Domain, Points};
 use crate::gp::Parameter;
 use crate::numeric::{Fingerprint, Matrix, linalg};
@@ -45,14 +44,8 @@ impl Encoding {
 
     /// The diagonal of the unit cube, which distances between points grow with.
     pub fn diagonal(&self) -> f64 {
-        ((self.width() - self.circles().count()) as f64).sqrt()
-    }
-
-    /// Each axis with a period: its position, itself and the first of its two features.
-    fn circles(&self) -> impl Iterator<Item = (usize, &Axis, usize)> {
-        let axes = self.domain.axes().iter().enumerate();
-        axes.filter(|(_, axis)| axis.period().is_some())
-            .map(|(index, axis)| (index, axis, self.features[index].start))
+        let circles = (self.domain.axes().iter()).filter(|axis| axis.period().is_some());
+        ((self.width() - circles.count()) as f64).sqrt()
     }
 
     /// The `coordinates` of `points`, moved along a numeric axis `by` a share of its range.
@@ -147,30 +140,5 @@ fn place(sites: &mut Matrix, (row, feature): (usize, usize), axis: &Axis, value:
     match axis.on_circle(value) {
         Some(place) => [sites[(row, feature)], sites[(row, feature + 1)]] = place,
         None => sites[(row, feature)] = axis.to_unit(value),
-    }
-}
-
-impl Setup {
-    /// The size of the domain, in the units of [`coordinates`](Self::coordinates).
-    pub fn diagonal(&self) -> f64 {
-        self.encoding.diagonal()
-    }
-
-    /// For each of `points`, how far each of its coordinates lies from the nearer bound.
-    pub fn clearances(&self, points: &Points) -> Matrix {
-        let clearance = |unit: f64| unit.min(1.0 - unit);
-        let mut clearances = self.encoding.encode(points);
-        clearances.apply(|at| *at = clearance(*at));
-        for (index, axis, feature) in self.encoding.circles() {
-            clearances.columns_mut(feature, 2).fill(f64::INFINITY);
-            for (row, at) in points
-                .column(index)
-                .enumerate()
-                .filter(|_| !axis.is_closed())
-            {
-                clearances[(row, feature)] = clearance(axis.to_unit(at));
-            }
-        }
-        clearances
     }
 }

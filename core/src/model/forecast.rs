@@ -92,6 +92,24 @@ impl Forecast {
         &self.variance
     }
 
+    /// The mean and variance under the member without a prior, if there are others beside it.
+    pub fn without_priors(&self, blend: &Blend) -> Option<impl Iterator<Item = (f64, f64)>> {
+        let is_alone = |member: &Member| member.role.prior().is_none();
+        let index =
+            (blend.members.iter().position(is_alone)).filter(|_| blend.members.len() > 1)?;
+        let means =
+            (self.mean.iter().zip(&self.offsets[index])).map(|(mean, offset)| mean + offset);
+        let stretch = blend.stretch(index);
+        Some(
+            means.zip(
+                self.charts[index]
+                    .variance()
+                    .iter()
+                    .map(move |own| stretch * own),
+            ),
+        )
+    }
+
     /// The points' features, in which distances are free of the user's units.
     pub fn coordinates(&self) -> &Matrix {
         self.sites.for_prior(None)

@@ -86,6 +86,11 @@ impl Member {
         (sd / scale.stretch(scale.to_user(setup.focus.centre))).powi(2)
     }
 
+    /// The variance of a reading whose noise is not stated, on the model's scale.
+    pub fn learned_noise(&self) -> f64 {
+        self.learned_noise * self.solution.units.scale.powi(2)
+    }
+
     /// The standardised noise variance of each reading.
     fn noises(&self, dataset: &Dataset) -> Vec<f64> {
         let noise = |stated: &Option<f64>| {

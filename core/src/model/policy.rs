@@ -11,7 +11,7 @@ pub struct Policy {
     pub looseness: Option<f64>,
     /// Whether repeats that scatter far beyond their stated noise are believed over it.
     pub reconciles_repeats: bool,
-    /// Whether variances allow for the little that a few readings can show.
+    /// Whether what is reported allows for uncertain hyperparameters and a rough surface.
     pub is_cautious: bool,
     /// The share of the best scores that tie for the first pick. The very best belongs to the
     /// prior's oddest point, which is the worst place to test it.
@@ -46,7 +46,7 @@ impl Policy {
         first_pick_share: 0.05,
         exploring: Some(Exploring {
             period: 3,
-            helpful: 0.2,
+            helpful: 0.3,
             least_to_judge: 5,
             nearly_decided: 0.1,
         }),

@@ -60,6 +60,19 @@ impl Probe {
             .for_each(|(mine, theirs)| mine.extend(theirs));
     }
 
+    /// For each point, the variance that the last `count` readings took away.
+    pub fn variance_removed(&self, blend: &Blend, count: usize) -> Vec<f64> {
+        let mut removed = vec![0.0; self.len()];
+        for (index, (_, projected)) in self.parts.iter().enumerate() {
+            let stretch = blend.weights[index] * blend.stretch(index);
+            let latest = projected.columns(projected.ncols() - count, count);
+            for (total, row) in removed.iter_mut().zip(latest.row_iter()) {
+                *total += stretch * row.norm_squared();
+            }
+        }
+        removed
+    }
+
     /// The covariance of the surface between these points and `other`.
     pub fn covariance(&self, blend: &Blend, other: &Self) -> Matrix {
         let own = (blend.members.par_iter().zip(&self.parts).zip(&other.parts)).map(

@@ -99,6 +99,11 @@ impl Dataset {
         &self.values
     }
 
+    /// The places of those whose noise has to be learned.
+    pub fn of_unstated_noise(&self) -> impl Iterator<Item = usize> {
+        (0..self.values.len()).filter(|&place| self.variances[place].is_none())
+    }
+
     /// Whether these are `earlier` and then more.
     pub(super) fn starts_with(&self, earlier: &Self) -> bool {
         self.values.starts_with(&earlier.values)

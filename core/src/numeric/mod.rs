@@ -5,6 +5,7 @@ pub mod linalg;
 pub mod normal;
 pub mod sample;
 pub mod simd;
+pub mod student;
 
 pub use fingerprint::Fingerprint;
 

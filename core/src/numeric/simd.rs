@@ -86,9 +86,16 @@ pub fn squared_distances(sites: &Matrix, point: &[f64]) -> Vec<f64> {
     squared
 }
 
-/// Lowers each of `nearest` to the squared distance from that row of `sites` to `point`.
-pub fn approach(nearest: &mut [f64], sites: &Matrix, point: &[f64]) {
-    update(nearest, &squared_distances(sites, point), f64::min);
+/// Lowers each of `nearest` to the squared distance from that row of `sites` to the nearest row of
+/// `visited`.
+pub fn approach(nearest: &mut [f64], sites: &Matrix, visited: &Matrix) {
+    for point in visited.row_iter() {
+        update(
+            nearest,
+            &squared_distances(sites, point.transpose().as_slice()),
+            f64::min,
+        );
+    }
 }
 
 /// The inner product of two slices of one length.

@@ -7,6 +7,7 @@ mod outcome;
 mod plot;
 mod report;
 mod run;
+mod score;
 mod task;
 
 pub use distortion::Distortion;

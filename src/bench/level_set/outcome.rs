@@ -10,18 +10,21 @@ const WARM_UP: usize = 5;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Score {
     pub f1: f64,
+    /// The share of all cells that are guessed wrongly.
+    pub error: f64,
     /// The share of all cells that are decided, and wrongly.
     pub wrong_share: f64,
-    pub claims: Option<Claims>,
+    pub claims: Claims,
 }
 
 /// What a map said of itself, and whether it was right.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Claims {
     pub advises_stop: bool,
-    pub interval_holds: bool,
-    /// Whether the true F1 is at least the interval's lower end.
-    pub lower_end_holds: bool,
+    /// Whether the map is good enough for a stop to be right.
+    pub may_stop: bool,
+    pub f1_holds: bool,
+    pub share_holds: bool,
     /// Absent while the set is empty.
     pub certain_holds: Option<bool>,
 }
@@ -39,6 +42,7 @@ pub struct Outcome {
 pub(super) struct Step {
     pub f1: f64,
     pub f1_error: f64,
+    pub error: f64,
     pub wrong_share: f64,
 }
 
@@ -50,6 +54,8 @@ pub(super) struct Figures {
     pub final_f1: f64,
     /// The first count at which F1 is 0.8.
     pub reach: Option<usize>,
+    pub mean_error: f64,
+    pub final_error: f64,
     pub worst_wrong: f64,
 }
 
@@ -70,6 +76,7 @@ impl Outcome {
             Step {
                 f1,
                 f1_error,
+                error: across(|score| score.error).0,
                 wrong_share: across(|score| score.wrong_share).0,
             }
         };
@@ -81,7 +88,10 @@ impl Outcome {
     pub(super) fn figures(&self) -> Figures {
         let curve = self.curve();
         let f1: Vec<f64> = curve.iter().map(|step| step.f1).collect();
+        let errors: Vec<f64> = curve.iter().map(|step| step.error).collect();
         Figures {
+            mean_error: mean_and_sd(&errors).0,
+            final_error: errors.last().copied().unwrap_or_default(),
             mean_f1: mean_and_sd(&f1).0,
             lowest_f1: f1.iter().copied().fold(1.0, f64::min),
             final_f1: f1.last().copied().unwrap_or_default(),
@@ -99,7 +109,7 @@ impl Outcome {
         self.runs
             .iter()
             .flat_map(|run| run.iter().skip(WARM_UP))
-            .filter_map(|score| score.claims)
+            .map(|score| score.claims)
     }
 
     /// The strategy's transfer and acquisition, as the API spells them.
@@ -123,7 +133,8 @@ mod tests {
                 .map(|f1| Score {
                     f1,
                     wrong_share: 0.5,
-                    claims: None,
+                    error: (1.0 - f1) / 2.0,
+                    claims: Claims::default(),
                 })
                 .to_vec()
         };
@@ -143,6 +154,8 @@ mod tests {
                 lowest_f1: 0.5,
                 final_f1: 1.0,
                 reach: Some(2),
+                mean_error: 0.125,
+                final_error: 0.0,
                 worst_wrong: 0.0
             }
         );

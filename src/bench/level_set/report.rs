@@ -7,11 +7,6 @@ use super::outcome::Score;
 use strandline_core::numeric::quantile;
 use strandline_core::table::escape_text;
 
-/// A stop counts as right when the true F1 is no further than this below the target.
-const TOLERANCE: f64 = 0.03;
-/// A campaign whose true F1 passes the target by this much should have been told to stop.
-const WELL_PAST: f64 = 0.05;
-
 /// A Markdown table with a row for each outcome.
 pub fn table(outcomes: &[Outcome]) -> String {
     let row = |outcome: &Outcome| {
@@ -23,6 +18,8 @@ pub fn table(outcomes: &[Outcome]) -> String {
             figures.mean_f1,
             figures.lowest_f1,
             figures.final_f1,
+            figures.mean_error,
+            figures.final_error,
             figures.worst_wrong,
         ]
         .map(|share| format!("{share:.3}"));
@@ -42,42 +39,39 @@ pub fn table(outcomes: &[Outcome]) -> String {
         "Mean F1",
         "Lowest F1",
         "Final F1",
-        "Worst wrong",
+        "Mean wrong",
+        "Final wrong",
+        "Decided wrongly",
     ];
     markdown(&header, outcomes.iter().map(row).collect())
 }
 
 /// A Markdown table of how often the summary's claims held, for each outcome and for all together.
-pub fn honesty_table(outcomes: &[Outcome], target_f1: f64) -> String {
+pub fn honesty_table(outcomes: &[Outcome]) -> String {
     let label = |outcome: &Outcome| format!("{} {}", outcome.task, outcome.names().join(" "));
     let each = outcomes
         .iter()
-        .map(|outcome| honesty_row(label(outcome), std::slice::from_ref(outcome), target_f1));
-    let all = honesty_row("all".to_owned(), outcomes, target_f1);
+        .map(|outcome| honesty_row(label(outcome), std::slice::from_ref(outcome)));
+    let all = honesty_row("all".to_owned(), outcomes);
     let header = [
         "Campaigns",
         "Told to stop",
         "Median stop",
         "Right to stop",
-        "Told when well past",
-        "Interval holds",
-        "Lower end holds",
+        "F1 interval holds",
+        "Share interval holds",
         "Certain set holds",
     ];
     markdown(&header, each.chain([all]).collect())
 }
 
-fn honesty_row(label: String, outcomes: &[Outcome], target_f1: f64) -> Vec<String> {
+fn honesty_row(label: String, outcomes: &[Outcome]) -> Vec<String> {
     let runs = || outcomes.iter().flat_map(|outcome| &outcome.runs);
-    let stop = |run: &[Score]| {
-        run.iter()
-            .position(|score| score.claims.is_some_and(|claims| claims.advises_stop))
-    };
+    let stop = |run: &[Score]| run.iter().position(|score| score.claims.advises_stop);
     let mut stops: Vec<f64> = runs()
         .filter_map(|run| stop(run))
         .map(|count| count as f64)
         .collect();
-    let well_past = runs().filter(|run| run.iter().any(|score| score.f1 > target_f1 + WELL_PAST));
     let claims = || outcomes.iter().flat_map(Outcome::claims);
     vec![
         label,
@@ -87,10 +81,9 @@ fn honesty_row(label: String, outcomes: &[Outcome], target_f1: f64) -> Vec<Strin
         } else {
             format!("{:.0}", quantile(&mut stops, 0.5))
         },
-        tally(runs().filter_map(|run| Some(run[stop(run)?].f1 >= target_f1 - TOLERANCE))),
-        tally(well_past.map(|run| stop(run).is_some())),
-        percentage(claims().map(|claims| claims.interval_holds)),
-        percentage(claims().map(|claims| claims.lower_end_holds)),
+        tally(runs().filter_map(|run| Some(run[stop(run)?].claims.may_stop))),
+        percentage(claims().map(|claims| claims.f1_holds)),
+        percentage(claims().map(|claims| claims.share_holds)),
         percentage(claims().filter_map(|claims| claims.certain_holds)),
     ]
 }
@@ -145,6 +138,7 @@ pub fn csv(outcomes: &[Outcome]) -> Result<Vec<u8>> {
         "f1",
         "f1_standard_error",
         "wrong_share",
+        "guessed_wrong_share",
     ])?;
     for outcome in outcomes {
         let [transfer, acquisition] = outcome.names();
@@ -157,6 +151,7 @@ pub fn csv(outcomes: &[Outcome]) -> Result<Vec<u8>> {
                 step.f1,
                 step.f1_error,
                 step.wrong_share,
+                step.error,
             ))?;
         }
     }

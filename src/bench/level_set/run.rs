@@ -7,15 +7,14 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use rayon::prelude::*;
 
-use super::outcome::{Claims, Outcome, Score};
+use super::outcome::{Outcome, Score};
+use super::score::score;
 use super::{Distortion, Task};
-use strandline_core::level_set::{Acquisition, AcquisitionName, Class, Fit, Map, Problem, Study};
+use strandline_core::level_set::{Acquisition, AcquisitionName, Problem, Study};
 use strandline_core::model::{Estimation, Reading, Settings, Transfer};
 use strandline_core::numeric::Fingerprint;
 
 const BETA: f64 = 1.96;
-/// The confidence at which the `certain` set is put to the test.
-const CONFIDENCE: f64 = 0.95;
 
 /// One way of running a campaign.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +36,7 @@ pub struct Plan {
     pub distortion: Distortion,
     /// Plain maximum likelihood, and no exploring picks.
     pub as_published: bool,
-    /// If set, the summary's claims are checked too. Campaigns go on past the advice to stop.
+    /// The goal, in place of the usual one. Campaigns go on past the advice to stop.
     pub target_f1: Option<f64>,
 }
 
@@ -114,48 +113,5 @@ impl Plan {
             })?;
             on_measurement();
         }
-    }
-}
-
-fn score(task: &Task, fit: &Fit) -> Score {
-    let map = fit.map();
-    let (mut agreed, mut named, mut wrong) = (0, 0, 0);
-    let edges = task.target.edges();
-    for ((&truth, &mean), &class) in task.truth.iter().zip(&map.mean).zip(&map.class) {
-        let (is_in, is_guessed) = (task.target.contains(truth), task.target.contains(mean));
-        agreed += 2 * usize::from(is_in && is_guessed);
-        named += usize::from(is_in) + usize::from(is_guessed);
-        let is_across = |&edge: &f64| (truth > edge) != (mean > edge);
-        wrong += usize::from(class != Class::Undecided && edges.iter().any(is_across));
-    }
-    let f1 = if named == 0 {
-        1.0
-    } else {
-        agreed as f64 / named as f64
-    };
-    let claims = fit.problem().target_f1.map(|_| claims(task, fit, &map, f1));
-    Score {
-        f1,
-        wrong_share: wrong as f64 / task.truth.len() as f64,
-        claims,
-    }
-}
-
-fn claims(task: &Task, fit: &Fit, map: &Map, f1: f64) -> Claims {
-    let summary = fit.summary();
-    let [low, high] = summary.expected_f1_interval;
-    let certain = map.certain(CONFIDENCE);
-    let mut members = task
-        .truth
-        .iter()
-        .zip(&certain)
-        .filter(|(_, is_certain)| **is_certain);
-    Claims {
-        advises_stop: summary.advice.is_some(),
-        lower_end_holds: f1 >= low,
-        interval_holds: (low..=high).contains(&f1),
-        certain_holds: certain
-            .contains(&true)
-            .then(|| members.all(|(&truth, _)| task.target.contains(truth))),
     }
 }

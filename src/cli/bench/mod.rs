@@ -45,7 +45,7 @@ pub struct Arguments {
     /// Run as the published method does: plain maximum likelihood, and no exploring picks
     #[arg(long)]
     as_published: bool,
-    /// Also check the stopping advice for this F1, the F1 interval and the certain set
+    /// Check the advice to stop against this F1, in place of the usual goal
     #[arg(long, value_name = "F1")]
     target_f1: Option<f64>,
     /// Write every curve to this file
@@ -112,9 +112,7 @@ impl Arguments {
         progress.finish_and_clear();
 
         print!("{}", level_set::table(&outcomes));
-        if let Some(target_f1) = self.target_f1 {
-            print!("\n{}", level_set::honesty_table(&outcomes, target_f1));
-        }
+        print!("\n{}", level_set::honesty_table(&outcomes));
         save(self.csv, &level_set::csv(&outcomes)?)?;
         save(self.svg, level_set::svg(&outcomes).as_bytes())
     }

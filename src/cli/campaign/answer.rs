@@ -34,10 +34,14 @@ pub fn answer(campaign: &Campaign) -> Option<String> {
 pub fn verdict(campaign: &Campaign) -> Option<String> {
     let (rule, &limit) = campaign.require.as_ref()?.first()?;
     let rule = rule.trim_start_matches("share_").replace('_', " ");
-    let verdict = (campaign.summary.as_ref()).and_then(|summary| summary.verdict.as_deref());
+    let summary = campaign.summary.as_ref()?;
+    let unjudged = match summary.stop.reason.as_deref() {
+        Some("target_f1" | "decided") => "too close to call",
+        _ => "not known yet",
+    };
     Some(format!(
         "{}; {rule} {} is required",
-        verdict.unwrap_or("too close to call"),
+        summary.verdict.as_deref().unwrap_or(unjudged),
         percent(limit)
     ))
 }

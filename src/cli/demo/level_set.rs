@@ -95,8 +95,7 @@ pub fn show(stage: &Stage, seed: u64, goal: f64) -> anyhow::Result<()> {
 
 impl Lab<'_> {
     fn create(&self, title: &str, priors: &[Value]) -> anyhow::Result<Uuid> {
-        let axis =
-            |name, half: f64| json!({"name": name, "min": -half, "max": half, "step": PITCH});
+        let axis = |name, half: f64| json!({"name": name, "min": -half, "max": half, "step": PITCH, "unit": "mm"});
         let spec = json!({
             "name": format!("New ingot, {title}"),
             "domain": {"axes": [axis("x", HALF_SIZE[0]), axis("y", HALF_SIZE[1])]},

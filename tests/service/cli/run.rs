@@ -132,3 +132,22 @@ fn a_simulator_prints_its_outputs() {
     desk.expect(0, &format!("status {}", campaign.id))
         .says("calibration");
 }
+
+#[test]
+fn a_run_with_default_settings_ends_by_itself_and_gives_the_answer() {
+    let terms = json!({"threshold": 7.5, "side": "below", "unit": "µs", "require": {"share_at_least": 0.25}});
+    let (_server, campaign, desk) = lab(with(square(10), terms));
+    // By hand: x is below 7.5 in eight of the ten columns.
+    let (answer, verdict) = (
+        "80.0% is below 7.5 µs, likely",
+        "pass; at least 25.0% is required",
+    );
+    finish(0, &mut desk.run(&campaign, "", "echo $1"))
+        .says("the verdict is in")
+        .says(answer)
+        .says(verdict);
+    desk.expect(0, &format!("status {}", campaign.id))
+        .says(answer)
+        .says(verdict)
+        .says("80, likely");
+}

@@ -1,12 +1,11 @@
 //! When more measurements would be wasted, and what stands in the way until then.
 
-mod search;
 mod terms;
 
-pub(super) use self::search::{Limit, Search};
 pub use self::terms::{Requirement, Terms, Verdict};
 use super::belief::DRAWS;
 use super::chances::Chances;
+use super::gaps::{Gaps, Limit};
 use super::{Fit, Problem};
 use crate::domain::Point;
 use crate::numeric::Fingerprint;
@@ -16,12 +15,14 @@ pub const USUAL_F1: f64 = 0.9;
 /// Or with less than this share of it wrong, as when one side is empty or tiny.
 pub const NEGLIGIBLE_SHARE: f64 = 0.01;
 /// The share of draws that must meet the goal.
-const GOAL_CONFIDENCE: f64 = 0.8;
-/// A verdict needs this interval of the share on one side of the limit.
-const VERDICT_INTERVAL: f64 = 0.95;
-/// A feature shows in readings well outside its contour, so it hides only in a gap that is this
-/// many times its size.
-const GAP_A_FEATURE: f64 = 2.7;
+const GOAL_CONFIDENCE: f64 = 0.85;
+/// A gap may be this many times the size of a feature that matters. Even one with sharp edges has
+/// to lie just so to miss every reading then.
+const GAP_A_FEATURE: f64 = 1.5;
+/// Where one side is empty or tiny, any feature matters. A gap may still hold this share of the map.
+const LEAST_GAP: f64 = 0.03;
+/// A map has stalled when the last third of its readings removed less than this share of its errors.
+const LEAST_GAIN: f64 = 0.1;
 const LEAST_READINGS: usize = 20;
 const LEAST_READINGS_AN_AXIS: usize = 10;
 
@@ -62,8 +63,8 @@ pub(super) struct Standing {
     pub obstacles: Vec<Obstacle>,
     /// For each axis, the width of feature that the search rules out.
     pub feature_widths: Vec<f64>,
-    /// The share of the map whose loss the answer could bear.
-    tolerance: f64,
+    /// While the answer is in hand but for gaps: the share of the map whose loss it could bear.
+    searching: Option<f64>,
 }
 
 impl Fit {
@@ -77,17 +78,9 @@ impl Fit {
         &self.standing().obstacles
     }
 
-    /// The search, if the answer is in hand and only gaps keep a stop from being advised.
-    pub(super) fn last_search(&self) -> Option<Search<'_>> {
-        let Standing {
-            obstacles,
-            tolerance,
-            ..
-        } = self.standing();
-        let is_left = |obstacle: &Obstacle| matches!(obstacle, Obstacle::Search(_));
-        let is_due = obstacles.iter().any(is_left)
-            && (obstacles.iter()).all(|one| is_left(one) || *one == Obstacle::Variation);
-        is_due.then(|| search(self, *tolerance))
+    /// The gaps that are too large, if the answer is in hand but for them.
+    pub(super) fn gaps_in_the_way(&self) -> Option<Gaps<'_>> {
+        Some(gaps(self, self.standing().searching?))
     }
 }
 
@@ -96,16 +89,14 @@ impl Standing {
         let mapped = goal_met(fit, chances);
         let judged = fit.terms.require.and_then(|requirement| {
             let shares = chances.target_share();
-            requirement.verdict_over(shares.interval(VERDICT_INTERVAL, chances.shares.guessed))
+            requirement.verdict_over(shares.interval(chances.shares.guessed))
         });
-        let tolerance = judged
-            .map_or_else(
-                || goal_tolerance(&fit.problem, chances.shares.guessed),
-                |(_, margin)| margin,
-            )
-            .max(NEGLIGIBLE_SHARE);
-        let gaps = search(fit, tolerance);
-        let gap = gaps.largest_gap();
+        let tolerance = judged.map_or_else(
+            || goal_tolerance(&fit.problem, chances.shares.guessed),
+            |(_, margin)| margin,
+        );
+        let gaps = gaps(fit, tolerance);
+        let gap = gaps.largest();
 
         let (needed, is_answered) = (least_readings(fit), mapped.is_some() || judged.is_some());
         let has_enough = fit.reading_count() >= needed;
@@ -116,7 +107,7 @@ impl Standing {
             (!is_answered).then_some(Obstacle::Accuracy),
             (!is_answered && fit.terms.require.is_some()).then_some(Obstacle::Verdict),
             gap.map(|cell| Obstacle::Search(cells.get(cell).to_vec())),
-            (has_enough && !is_answered && fit.has_stalled()).then_some(Obstacle::Stalled),
+            (!is_answered && has_stalled(fit, chances)).then_some(Obstacle::Stalled),
         ];
         let obstacles: Vec<Obstacle> = obstacles.into_iter().flatten().collect();
 
@@ -124,13 +115,13 @@ impl Standing {
             .filter(|_| obstacles.is_empty())
             .map(|(verdict, _)| verdict);
         let (centre, least_radius) =
-            gap.map_or_else(|| fit.cells().widest_gap(), |cell| (cell, 0.0));
+            gap.map_or_else(|| fit.remoteness.farthest(), |cell| (cell, 0.0));
         Self {
             advice: (verdict.map(|_| Advice::Verdict).or(mapped)).filter(|_| obstacles.is_empty()),
             verdict,
             feature_widths: gaps.widths_at(centre, least_radius),
             obstacles,
-            tolerance,
+            searching: (is_answered && gap.is_some()).then_some(tolerance),
         }
     }
 }
@@ -163,10 +154,19 @@ fn goal_tolerance(problem: &Problem, target_share: f64) -> f64 {
     2.0 * smaller_side * (1.0 - goal) / goal
 }
 
-fn search(fit: &Fit, tolerance: f64) -> Search<'_> {
+fn gaps(fit: &Fit, tolerance: f64) -> Gaps<'_> {
     let widths = fit.terms.smallest_feature.as_deref();
-    let limit = widths.map_or(Limit::Share(GAP_A_FEATURE * tolerance), Limit::Widths);
-    Search::new(fit, limit)
+    let limit = widths.map_or(
+        Limit::Share((GAP_A_FEATURE * tolerance).max(LEAST_GAP)),
+        Limit::Widths,
+    );
+    Gaps::new(fit, limit)
+}
+
+/// It takes three times the least readings to tell, so that a third of them is a fair trial.
+fn has_stalled(fit: &Fit, chances: &Chances) -> bool {
+    let third = fit.reading_count() / 3;
+    third >= least_readings(fit) && fit.gain_from_last(third, &chances.cells) < LEAST_GAIN
 }
 
 fn least_readings(fit: &Fit) -> usize {

@@ -1,41 +1,72 @@
-//! Picks that look for islands. Acquisition rules trace the boundaries that they know of, and a
-//! model that is sure of the rest never looks there again.
+//! Picks that go to the middle of the largest gap, to look for islands.
 
 use crate::domain::Points;
 use crate::level_set::Fit;
+use crate::level_set::gaps::{Gaps, Limit};
 use crate::model::{Exploring, Transfer};
 
-/// Whether the pick after `earlier` readings and open suggestions is an exploring one.
-pub(super) fn is_due(fit: &Fit, earlier: usize) -> bool {
+/// The gaps that a batch's picks may go to.
+pub(super) struct Explorer<'a> {
+    fit: &'a Fit,
+    /// Those that alone keep a stop from being advised. Every pick goes there.
+    last: Option<Gaps<'a>>,
+    /// All of them, which take their turn. They are found on first use.
+    all: Option<Gaps<'a>>,
+    /// The pending points that `all` has not seen.
+    unseen: Points,
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(fit: &'a Fit) -> Self {
+        let searches = fit.belief.blend.setup().policy().searches;
+        Self {
+            fit,
+            last: searches.then(|| fit.gaps_in_the_way()).flatten(),
+            all: None,
+            unseen: Points::new(fit.problem.domain.axes().len()),
+        }
+    }
+
+    /// Counts `points` as measured.
+    pub fn visit(&mut self, points: &Points) {
+        self.last.iter_mut().for_each(|gaps| gaps.visit(points));
+        points.iter().for_each(|point| self.unseen.push(point));
+    }
+
+    /// Scores for `pool`, if the pick after `earlier` readings and open suggestions explores.
+    pub fn scores(&mut self, earlier: usize, pool: &Points) -> Option<Vec<f64>> {
+        let nearness = |gaps: &Gaps| {
+            let distances = gaps.distances_from(gaps.largest()?, pool);
+            Some(distances.into_iter().map(|distance| -distance).collect())
+        };
+        if let Some(scores) = self.last.as_ref().and_then(nearness) {
+            return Some(scores);
+        }
+        if !is_due(self.fit, earlier) {
+            return None;
+        }
+        let all = (self.all).get_or_insert_with(|| Gaps::new(self.fit, Limit::Share(0.0)));
+        all.visit(&std::mem::replace(
+            &mut self.unseen,
+            Points::new(pool.dimension()),
+        ));
+        nearness(all)
+    }
+}
+
+fn is_due(fit: &Fit, earlier: usize) -> bool {
     let exploring = fit.belief.blend.setup().policy().exploring;
     exploring.is_some_and(|rule| {
         let is_turn = fit.problem.acquisition.explores() && earlier % rule.period == 1;
-        is_turn && (!is_guided(fit, rule) || fit.undecided_share() < rule.nearly_decided)
+        is_turn && (!is_guided(fit, rule) || fit.summary().undecided_share < rule.nearly_decided)
     })
 }
 
 fn is_guided(fit: &Fit, rule: Exploring) -> bool {
-    let blend = &fit.belief.blend;
     match fit.problem.model.transfer {
         Transfer::Auto if fit.reading_count() > rule.least_to_judge => {
-            blend.prior_benefit() > Some(rule.helpful)
+            fit.summary().prior_benefit > Some(rule.helpful)
         }
-        _ => blend.setup().has_priors(),
+        _ => fit.belief.blend.setup().has_priors(),
     }
-}
-
-/// The radius of the empty ball around each point, given its square in `gaps`. A ball that sticks
-/// out of the bounds counts for less, or the corners would take most picks.
-pub(super) fn scores(fit: &Fit, points: &Points, gaps: &[f64]) -> Vec<f64> {
-    let clearances = fit.belief.blend.setup().clearances(points);
-    let score = |(row, gap): (usize, &f64)| {
-        let radius = gap.sqrt().max(f64::MIN_POSITIVE);
-        let inside = |&clearance: &f64| match clearance {
-            f64::INFINITY => 1.0,
-            _ => 0.5 + 0.5 * (clearance / radius).clamp(0.0, 1.0),
-        };
-        let share: f64 = clearances.row(row).iter().map(inside).product();
-        radius * share.sqrt()
-    };
-    gaps.iter().enumerate().map(score).collect()
 }

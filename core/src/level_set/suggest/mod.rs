@@ -5,9 +5,9 @@ mod picker;
 mod scoring;
 
 use self::picker::Picker;
-use super::survey::Survey;
 use super::{Fit, Map};
 use crate::domain::{Point, Points, Request};
+use crate::model::Forecast;
 use crate::numeric::{Fingerprint, sample};
 
 /// Candidates times points to space them around, above which a batch works on a shortlist.
@@ -63,11 +63,11 @@ impl Fit {
             || free.len() * self.reading_count() * spaced > MOST_WORK;
         let chosen = if is_heavy && free.len() > SHORTLIST + request.count {
             let shortlist = self.shortlist(&free, request);
-            let survey = Survey::new(&self.belief.blend, &shortlist, SHORTLIST_BYTES);
+            let forecast = Forecast::new(&self.belief.blend, &shortlist, SHORTLIST_BYTES);
             Picker::new(
                 self,
                 &shortlist,
-                &survey,
+                &forecast,
                 vec![true; shortlist.len()],
                 taken,
             )
@@ -95,7 +95,7 @@ impl Fit {
     /// A sample of the free candidates that favours those in doubt.
     fn shortlist(&self, free: &[bool], request: &Request) -> Points {
         const LEAST_DOUBT: f64 = 0.01;
-        let forecast = &self.candidates().forecast;
+        let forecast = self.candidates();
         let doubt = |index: usize| {
             self.belief
                 .target

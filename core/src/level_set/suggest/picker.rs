@@ -1,10 +1,10 @@
 //! Picks one point after another from a pool of candidates.
 
-use super::{Request, explore, scoring};
+use super::explore::Explorer;
+use super::{Request, scoring};
 use crate::domain::{Point, Points};
 use crate::level_set::Fit;
 use crate::level_set::pending::Pending;
-use crate::level_set::survey::{Survey, narrow_gaps};
 use crate::model::Forecast;
 use crate::numeric::{Fingerprint, quantile};
 
@@ -17,7 +17,7 @@ const TRIES_A_ROUND: usize = 32;
 pub(super) struct Picker<'a> {
     fit: &'a Fit,
     pool: &'a Points,
-    survey: &'a Survey,
+    forecast: &'a Forecast,
     /// Which of the pool may still be suggested.
     free: Vec<bool>,
     /// Points that no suggestion may repeat.
@@ -28,14 +28,14 @@ impl<'a> Picker<'a> {
     pub fn new(
         fit: &'a Fit,
         pool: &'a Points,
-        survey: &'a Survey,
+        forecast: &'a Forecast,
         free: Vec<bool>,
         taken: Points,
     ) -> Self {
         Self {
             fit,
             pool,
-            survey,
+            forecast,
             free,
             taken,
         }
@@ -43,36 +43,24 @@ impl<'a> Picker<'a> {
 
     /// The points asked for, given those that are `open` already.
     pub fn pick(mut self, open: &Points, request: &Request) -> Points {
-        let (fit, forecast) = (self.fit, &self.survey.forecast);
+        let (fit, forecast) = (self.fit, self.forecast);
         let mut pending = Pending::new(&fit.belief.blend);
         let mut outlook = pending.outlook(forecast);
-        let mut gaps = self.survey.gaps.clone();
-        let searches = fit.belief.blend.setup().policy().searches;
-        let mut search = searches.then(|| fit.last_search()).flatten();
+        let mut explorer = Explorer::new(fit);
         let (mut chosen, mut latest) = (Points::new(open.dimension()), open.clone());
         while chosen.len() < request.count && request.is_wanted() {
             pending.add(&latest, &mut outlook);
-            narrow_gaps(
-                &mut gaps,
-                forecast.coordinates(),
-                &fit.belief.blend.setup().coordinates(&latest),
-            );
+            explorer.visit(&latest);
 
             let seed = Fingerprint::default()
                 .with(fit.problem.seed)
                 .with(request.ordinal + chosen.len() as u64);
             let earlier =
                 fit.reading_count() + request.open.len() + request.unreachable.len() + chosen.len();
-            let hideout = search.as_mut().and_then(|search| {
-                search.visit(&latest);
-                Some(search.distances_from(search.largest_gap()?, self.pool))
-            });
-            let explores = hideout.is_some() || explore::is_due(fit, earlier);
-            let mut scores = match hideout {
-                Some(distances) => distances.into_iter().map(|far| -far.sqrt()).collect(),
-                None if explores => explore::scores(fit, self.pool, &gaps),
-                None => scoring::scores(fit, &pending, &outlook, &self.free, seed),
-            };
+            let exploring = explorer.scores(earlier, self.pool);
+            let explores = exploring.is_some();
+            let mut scores = exploring
+                .unwrap_or_else(|| scoring::scores(fit, &pending, &outlook, &self.free, seed));
             if earlier == 0 {
                 level_the_best(
                     &mut scores,

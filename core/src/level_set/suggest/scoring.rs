@@ -54,11 +54,7 @@ fn sample_effects(
     free: &[bool],
     rng: &mut ChaCha8Rng,
 ) -> Effects {
-    let (map, pool, spread) = (
-        &fit.cells().forecast,
-        outlook.forecast,
-        fit.belief.blend.spread(),
-    );
+    let (map, pool, spread) = (fit.cells(), outlook.forecast, fit.belief.blend.spread());
     let doubt =
         |mean: f64, variance: f64| fit.belief.target.doubt(mean, variance.sqrt()) + LEAST_DOUBT;
     let of_cells: Vec<f64> = map

@@ -1,6 +1,7 @@
 //! Whole fits, on small surfaces whose answers are known.
 
 mod circles;
+mod claims;
 mod fitting;
 mod priors;
 mod stopping;
@@ -94,7 +95,10 @@ fn belief(fit: &Fit, point: &[f64]) -> (f64, f64) {
 
 /// Asks and measures until `budget` readings or the advice to stop.
 fn campaign(problem: Problem, budget: usize, surface: impl Fn(&[f64]) -> f64) -> Study {
-    let mut study = Study::new(problem).unwrap();
+    carried_on(Study::new(problem).unwrap(), budget, surface)
+}
+
+fn carried_on(mut study: Study, budget: usize, surface: impl Fn(&[f64]) -> f64) -> Study {
     while study.readings().len() < budget && study.fit().advice().is_none() {
         let point = study.ask().unwrap().point;
         study

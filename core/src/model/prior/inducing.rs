@@ -75,7 +75,11 @@ fn spread_out(sites: &Matrix, count: usize) -> Vec<usize> {
             .iter()
             .copied()
             .collect();
-        simd::approach(&mut nearest, sites, &latest);
+        simd::update(
+            &mut nearest,
+            &simd::squared_distances(sites, &latest),
+            f64::min,
+        );
         match nearest.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1)) {
             Some((farthest, &distance)) if distance > 0.0 => chosen.push(farthest),
             _ => break,

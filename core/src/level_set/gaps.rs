@@ -1,40 +1,41 @@
-//! Where a feature could still hide.
+//! The gaps between readings, where a feature could hide.
 //!
-//! A process that has seen only smooth ground is sure that the rest is smooth. So its confidence
-//! counts only once the gaps between readings are too small to matter, which no model has to judge.
+//! A process that has seen only smooth ground is sure that the rest is smooth, and acquisition rules
+//! trace only the boundaries that they know of. So gaps are judged by their size, with no model.
 
 use std::f64::consts::{PI, TAU};
 
 use rand::RngExt;
 
+use super::Fit;
 use crate::domain::{Axis, Points};
-use crate::level_set::Fit;
-use crate::level_set::survey::narrow_gaps;
 use crate::numeric::{Fingerprint, Matrix, quantile, simd};
 
 /// Gaps are sized by how many of this many cells they hold.
 const SAMPLED_CELLS: usize = 1024;
 
-/// The empty balls around some cells.
-pub(in crate::level_set) struct Search<'a> {
+/// The empty balls around some cells that are larger than a limit.
+pub(super) struct Gaps<'a> {
     fit: &'a Fit,
     limit: Limit<'a>,
     cells: Vec<usize>,
     places: Matrix,
     /// The squared distance from each of the cells to the nearest visited point.
-    gaps: Vec<f64>,
+    reaches: Vec<f64>,
+    /// The size of the gap around each, as a multiple of the limit.
+    sizes: Vec<f64>,
 }
 
 /// How large a gap may be.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::level_set) enum Limit<'a> {
+pub(super) enum Limit<'a> {
     /// It may hold this share of the cells. That suits any shape of domain, and any number of axes.
     Share(f64),
     /// It must be narrower than this along each axis.
     Widths(&'a [f64]),
 }
 
-impl<'a> Search<'a> {
+impl<'a> Gaps<'a> {
     /// The gaps that the readings and the unreachable points leave.
     pub fn new(fit: &'a Fit, limit: Limit<'a>) -> Self {
         let all = fit.problem.domain.cells().points();
@@ -43,53 +44,62 @@ impl<'a> Search<'a> {
             Limit::Widths(_) => (0..all.len()).collect(),
         };
         let points = Points::from_rows(all.dimension(), cells.iter().map(|&cell| all.get(cell)));
-        let mut search = Self {
+        let mut gaps = Self {
             places: limit.places(fit, &points),
-            gaps: vec![f64::INFINITY; cells.len()],
+            reaches: vec![f64::INFINITY; cells.len()],
+            sizes: vec![f64::INFINITY; cells.len()],
             fit,
             limit,
             cells,
         };
-        search.visit(fit.belief.blend.dataset().points());
-        search.visit(&Points::from_rows(all.dimension(), &fit.terms.unreachable));
-        search
+        let measured = fit.belief.blend.dataset().points().iter();
+        let unreachable = fit.terms.unreachable.iter().map(Vec::as_slice);
+        gaps.visit(&Points::from_rows(
+            all.dimension(),
+            measured.chain(unreachable),
+        ));
+        gaps
     }
 
     /// Counts `points` as measured.
     pub fn visit(&mut self, points: &Points) {
+        let before = self.reaches.clone();
         let visited = self.limit.places(self.fit, points);
-        narrow_gaps(&mut self.gaps, &self.places, &visited);
+        simd::approach(&mut self.reaches, &self.places, &visited);
+        for (place, before) in before.into_iter().enumerate() {
+            if self.reaches[place] < before {
+                self.sizes[place] = self.size(place);
+            }
+        }
     }
 
-    /// The cell in the middle of the largest gap that is over the limit. A gap that holds no
-    /// candidate is passed over, since nothing can be done about it.
-    pub fn largest_gap(&self) -> Option<usize> {
-        let mut sized: Vec<(usize, f64)> = (0..self.cells.len())
-            .map(|place| (place, self.size(place)))
-            .filter(|&(_, size)| size > 1.0)
+    /// The cell in the middle of the largest. A gap that holds no candidate is passed over, since
+    /// nothing can be done about it.
+    pub fn largest(&self) -> Option<usize> {
+        let mut places: Vec<usize> = (0..self.cells.len())
+            .filter(|&place| self.sizes[place] > 1.0)
             .collect();
         // Of gaps that hold as much, the wider is the better centred.
-        sized.sort_by(|a, b| (b.1.total_cmp(&a.1)).then(self.gaps[b.0].total_cmp(&self.gaps[a.0])));
+        places.sort_by(|&a, &b| {
+            (self.sizes[b].total_cmp(&self.sizes[a]))
+                .then(self.reaches[b].total_cmp(&self.reaches[a]))
+        });
         let domain = &self.fit.problem.domain;
-        let candidates = (!domain.candidates_are_cells() && !sized.is_empty())
+        let candidates = (!domain.candidates_are_cells() && !places.is_empty())
             .then(|| self.limit.places(self.fit, domain.candidates()));
         let can_narrow = |&place: &usize| {
-            candidates.as_ref().is_none_or(|candidates| {
-                let mut distances = self.distances(place, candidates).into_iter();
-                distances.any(|distance| distance < self.gaps[place])
-            })
+            (candidates.as_ref()).is_none_or(|candidates| self.count_within(place, candidates) > 0)
         };
-        let mut places = sized.into_iter().map(|(place, _)| place);
-        places.find(can_narrow).map(|place| self.cells[place])
+        (places.into_iter().find(can_narrow)).map(|place| self.cells[place])
     }
 
-    /// The squared distance of each of `points` from a cell.
+    /// The distance of each of `points` from a cell.
     pub fn distances_from(&self, cell: usize, points: &Points) -> Vec<f64> {
         let centre = self.fit.problem.domain.cells().points().get(cell);
         let centre = Points::from_rows(centre.len(), [centre]);
-        let mut distances = vec![f64::INFINITY; points.len()];
         let [points, centre] = [points, &centre].map(|set| self.limit.places(self.fit, set));
-        narrow_gaps(&mut distances, &points, &centre);
+        let mut distances = simd::squared_distances(&points, centre.as_slice());
+        simd::transform(&mut distances, f64::sqrt);
         distances
     }
 
@@ -103,27 +113,35 @@ impl<'a> Search<'a> {
         let all = domain.cells().points();
         let sampled = self.cells.iter().map(|&cell| all.get(cell));
         let mut distances = self.distances_from(cell, &Points::from_rows(all.dimension(), sampled));
-        let radius = quantile(&mut distances, share).sqrt().max(least_radius);
-        let width = |(axis, &at): (&Axis, &f64)| 2.0 * axis.reach(at, radius.min(1.0));
+        let radius = quantile(&mut distances, share).max(least_radius).min(1.0);
+        let width = |(axis, &at): (&Axis, &f64)| {
+            let (low, high) = axis.bounds();
+            (2.0 * axis.reach(at, radius)).min(axis.period().unwrap_or(high - low))
+        };
         domain.axes().iter().zip(all.get(cell)).map(width).collect()
     }
 
-    /// The size of the gap around one of the cells, as a multiple of the limit.
     fn size(&self, place: usize) -> f64 {
-        let gap = self.gaps[place];
         match self.limit {
-            Limit::Widths(_) => gap,
+            Limit::Widths(_) => self.reaches[place],
             Limit::Share(share) => {
-                let distances = self.distances(place, &self.places);
-                let held = distances.iter().filter(|&&distance| distance < gap).count();
                 // One cell is no gap, or a map of few cells would have to be measured whole.
-                held as f64 / (share * self.cells.len() as f64).max(1.0)
+                let allowed = (share * self.cells.len() as f64).max(1.0);
+                self.count_within(place, &self.places) as f64 / allowed
             }
         }
     }
 
-    fn distances(&self, place: usize, to: &Matrix) -> Vec<f64> {
-        simd::squared_distances(to, self.places.row(place).transpose().as_slice())
+    /// How many of `others` lie in the gap around one of the cells.
+    fn count_within(&self, place: usize, others: &Matrix) -> usize {
+        let centre = self.places.row(place).transpose();
+        // A grid has many cells just as far away as the reading, and rounding must not let them in.
+        let reach = self.reaches[place] * (1.0 - 1e-9);
+        let distances = simd::squared_distances(others, centre.as_slice());
+        distances
+            .iter()
+            .filter(|&&distance| distance < reach)
+            .count()
     }
 }
 
@@ -133,15 +151,14 @@ impl Limit<'_> {
         let Self::Widths(widths) = self else {
             return fit.belief.blend.setup().coordinates(points);
         };
-        let mut columns: Vec<f64> = Vec::new();
-        let mut count = 0;
+        let (mut entries, mut count) = (Vec::new(), 0);
         for (index, (axis, &width)) in fit.problem.domain.axes().iter().zip(widths).enumerate() {
             let mut add = |place: &dyn Fn(f64) -> f64| {
-                columns.extend(points.column(index).map(place));
+                entries.extend(points.column(index).map(place));
                 count += 1;
             };
             match axis.period() {
-                // Levels two apart: no reading of one searches another.
+                // Levels lie two apart, so that no reading of one searches another.
                 None if axis.is_category() => add(&|level| 2.0 * level),
                 None => add(&|at| 2.0 * at / width),
                 Some(period) if width < period => {
@@ -152,16 +169,14 @@ impl Limit<'_> {
                 Some(_) => add(&|_| 0.0),
             }
         }
-        Matrix::from_vec(points.len(), count, columns)
+        Matrix::from_vec(points.len(), count, entries)
     }
 }
 
 /// One cell from each of some equal runs. A fixed stride could line them all up in a grid's column.
 fn spread_sample(count: usize, seed: u64) -> Vec<usize> {
-    let (size, mut rng) = (
-        count.min(SAMPLED_CELLS),
-        Fingerprint::default().with(seed).rng(),
-    );
+    let size = count.min(SAMPLED_CELLS);
+    let mut rng = Fingerprint::default().with(seed).rng();
     (0..size)
         .map(|run| rng.random_range(run * count / size..(run + 1) * count / size))
         .collect()

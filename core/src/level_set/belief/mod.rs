@@ -1,0 +1,155 @@
+//! What is believed of the surface: the one source of probabilities, margins and joint draws.
+//!
+//! The blend takes its hyperparameters as known, and the surface as smooth. All that allows for
+//! their being neither is here, so nothing that a user is told can leave it out.
+
+mod draws;
+mod roughness;
+
+pub(super) use self::draws::{DRAWS, MOST_DRAWN};
+use self::roughness::Roughness;
+use super::{Class, Target};
+use crate::domain::{Domain, Points};
+use crate::model::{Blend, Forecast};
+use crate::numeric::{normal, student};
+
+/// At this many readings, a model that starts from a prior is as unsure of its hyperparameters as
+/// of the surface given those. Variances are multiplied by `1 + this / readings`.
+const READINGS_TO_ADAPT: f64 = 25.0;
+/// The same for a model that has to learn the surface's scales from nothing.
+const READINGS_TO_LEARN: f64 = 75.0;
+/// Fewer readings count as this many, since the hyperparameters' priors then know more.
+const LEAST_COUNTED: usize = 5;
+
+/// A fitted blend against a target, on the model's scale.
+#[derive(Debug)]
+pub(super) struct Belief {
+    /// For choosing points, and for what it says of the readings themselves.
+    pub blend: Blend,
+    pub target: Target,
+    /// The factor on every variance that is reported.
+    caution: f64,
+    roughness: Roughness,
+    /// How many standard deviations from every edge decide a cell; no number does too early.
+    deciding_sds: f64,
+}
+
+/// What is believed of one point.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Marginal {
+    pub mean: f64,
+    pub sd: f64,
+}
+
+impl Belief {
+    /// A cell is decided by `beta` standard deviations.
+    pub fn new(blend: Blend, domain: &Domain, target: Target, beta: f64) -> Self {
+        let (policy, count) = (*blend.setup().policy(), blend.dataset().values().len());
+        let roughness = policy.is_cautious.then(|| Roughness::of(&blend, domain));
+        Self {
+            caution: caution(&blend, blend.weight_without_priors()),
+            blend,
+            target,
+            roughness: roughness.unwrap_or_default(),
+            deciding_sds: if count < policy.least_to_decide {
+                f64::INFINITY
+            } else {
+                beta
+            },
+        }
+    }
+
+    /// One for each of the `points` of a forecast of this blend.
+    pub fn marginals(&self, forecast: &Forecast, points: &Points) -> Vec<Marginal> {
+        let moments = forecast.mean().iter().zip(forecast.variance());
+        (moments.zip(points.iter()))
+            .map(|((&mean, &variance), point)| {
+                let reading = self.roughness.at(point).map(|measured| measured.value);
+                self.marginal(mean, self.caution, variance, reading)
+            })
+            .collect()
+    }
+
+    /// The same for some of the points, had the last `count` readings narrowed nothing.
+    pub fn marginals_before(
+        &self,
+        count: usize,
+        forecast: &Forecast,
+        points: &Points,
+        indices: &[usize],
+    ) -> Vec<Marginal> {
+        let probe = forecast.probe(&self.blend, indices);
+        let earlier = self.blend.dataset().values().len() - count;
+        let before = |(&index, removed): (&usize, f64)| {
+            let measured = self.roughness.at(points.get(index));
+            let reading = measured
+                .filter(|one| one.place < earlier)
+                .map(|one| one.value);
+            let variance = forecast.variance()[index] + removed;
+            self.marginal(forecast.mean()[index], self.caution, variance, reading)
+        };
+        let removed = probe.variance_removed(&self.blend, count);
+        indices.iter().zip(removed).map(before).collect()
+    }
+
+    /// What the same readings would have given with no prior, where the blend has tried that too.
+    pub fn marginals_without_priors(
+        &self,
+        forecast: &Forecast,
+        points: &Points,
+    ) -> Option<Vec<Marginal>> {
+        let caution = caution(&self.blend, 1.0);
+        let alone = |((mean, variance), point)| {
+            let reading = self.roughness.at(point).map(|measured| measured.value);
+            self.marginal(mean, caution, variance, reading)
+        };
+        let moments = forecast.without_priors(&self.blend)?;
+        Some(moments.zip(points.iter()).map(alone).collect())
+    }
+
+    /// A cell that was measured is guessed by its own `reading`, which the smooth surface may belie.
+    fn marginal(&self, mean: f64, caution: f64, variance: f64, reading: Option<f64>) -> Marginal {
+        let variance = match reading {
+            Some(value) => caution * variance + (value - mean).powi(2),
+            None => caution * (variance + self.roughness.variance / 2.0),
+        };
+        Marginal {
+            mean: reading.unwrap_or(mean),
+            sd: variance.sqrt(),
+        }
+    }
+
+    /// The chance of being in the target set.
+    pub fn probability(&self, at: Marginal) -> f64 {
+        let cdf = if self.is_cautious() {
+            student::cdf
+        } else {
+            normal::cdf
+        };
+        self.target.probability_under(cdf, at.mean, at.sd)
+    }
+
+    /// The chance that the best guess is wrong.
+    pub fn doubt(&self, at: Marginal) -> f64 {
+        self.target.doubt_given(at.mean, self.probability(at))
+    }
+
+    /// The side that is decided, if any.
+    pub fn class(&self, at: Marginal) -> Class {
+        self.target.classify(at.mean, self.deciding_sds * at.sd)
+    }
+
+    fn is_cautious(&self) -> bool {
+        self.blend.setup().policy().is_cautious
+    }
+}
+
+/// The factor on variances, given the weight of the model that has no prior.
+fn caution(blend: &Blend, weight_without_priors: f64) -> f64 {
+    if !blend.setup().policy().is_cautious {
+        return 1.0;
+    }
+    let needed =
+        READINGS_TO_ADAPT + weight_without_priors * (READINGS_TO_LEARN - READINGS_TO_ADAPT);
+    1.0 + needed / blend.dataset().values().len().max(LEAST_COUNTED) as f64
+}

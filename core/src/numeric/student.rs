@@ -1,0 +1,50 @@
+//! Student's t with four degrees of freedom, scaled to a variance of one.
+//!
+//! It is a normal value whose scale is itself uncertain. Its middle 95% lies within 1.96 standard
+//! deviations too, but five are passed once in a thousand times, and not once in three million.
+
+use rand::{Rng, RngExt};
+use rand_distr::ChiSquared;
+
+/// The probability of a value below `score`.
+pub fn cdf(score: f64) -> f64 {
+    // With x = |t| / √(2 + t²), the tail is (1 − x)² (2 + x) / 4. This form of 1 − x keeps its digits.
+    let root = (2.0 + score * score).sqrt();
+    let rest = 2.0 / (root * (root + score.abs()));
+    let tail = rest * rest * (3.0 - rest) / 4.0;
+    if score < 0.0 { tail } else { 1.0 - tail }
+}
+
+/// A factor that turns standard normal values into values of this distribution.
+pub fn scale(rng: &mut impl Rng) -> f64 {
+    let squares = ChiSquared::new(4.0).expect("four is a valid count of degrees of freedom");
+    (2.0 / rng.sample::<f64, _>(squares)).sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f64::consts::SQRT_2;
+
+    use approx::assert_relative_eq;
+    use rand_distr::StandardNormal;
+
+    use super::*;
+    use crate::numeric::Fingerprint;
+
+    #[test]
+    fn values_match_printed_tables() {
+        for (t, tail) in [(0.0, 0.5), (1.533, 0.1), (2.776, 0.025), (8.610, 0.0005)] {
+            assert_relative_eq!(cdf(-t / SQRT_2), tail, max_relative = 1e-3);
+            assert_relative_eq!(1.0 - cdf(t / SQRT_2), tail, max_relative = 1e-3);
+        }
+        assert_eq!([f64::NEG_INFINITY, f64::INFINITY].map(cdf), [0.0, 1.0]);
+    }
+
+    #[test]
+    fn scaled_normal_values_pass_the_tabled_point_once_in_ten() {
+        let mut rng = Fingerprint::default().rng();
+        let draws = (0..20_000).map(|_| scale(&mut rng) * rng.sample::<f64, _>(StandardNormal));
+        let beyond = draws.filter(|&value| value > 1.533 / SQRT_2).count();
+        assert!((1850..2150).contains(&beyond), "{beyond}");
+    }
+}
