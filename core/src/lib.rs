@@ -36,4 +36,5 @@ pub mod gp;
 pub mod level_set;
 pub mod model;
 pub mod numeric;
+pub mod series;
 pub mod table;

@@ -2,3 +2,4 @@
 
 pub mod calibration;
 pub mod level_set;
+pub mod series;

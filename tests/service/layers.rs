@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the top down. Modules in one layer may not use each other.
-const LAYERS: [&[&str]; 11] = [
+const LAYERS: [&[&str]; 12] = [
     &["cli"],
     &["client", "bench"],
     &["server"],
@@ -12,6 +12,7 @@ const LAYERS: [&[&str]; 11] = [
     &["service", "render"],
     &["store"],
     &["campaign"],
+    &["series"],
     &["level_set", "calibration"],
     &["model"],
     &["gp", "table"],

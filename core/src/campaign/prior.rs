@@ -9,7 +9,7 @@ use super::settings::check_name;
 use super::upload::known_axes;
 use super::{Fault, Refusal, limits};
 use crate::domain::{self, Axis, Coordinate, DomainFrom, DomainSpec, MAX_AXES, Points, PriorHints};
-use crate::model::{Layout, PriorData};
+use crate::model::{Layout, PriorData, Variation};
 
 /// What is known from a similar sample.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,7 +35,7 @@ pub struct PriorOutline {
     pub name: Option<String>,
     /// The campaign whose surface it is.
     pub campaign: Option<Uuid>,
-    /// `grid`, `scattered`, or `surface` for a campaign's.
+    /// `grid`, `scattered`, `surface` for a campaign's, or `series`.
     #[cfg_attr(feature = "schema", schema(value_type = String))]
     pub layout: Layout,
     /// How many values it holds.
@@ -53,6 +53,8 @@ pub struct PriorTable {
     pub(super) values: Vec<f64>,
     /// Empty, or one for each value.
     pub(super) sds: Vec<Option<f64>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) variation: Option<Variation>,
 }
 
 impl PriorTable {
@@ -69,6 +71,7 @@ impl PriorTable {
             axes: named.collect(),
             values: surface.values,
             sds: surface.sds,
+            variation: surface.variation,
         }
     }
 
@@ -125,7 +128,11 @@ impl PriorTable {
             let detail = format!("a prior needs at least one value, and 1 to {MAX_AXES} axes");
             return Err(Refusal::invalid("", detail));
         }
-        if !self.axes.iter().all(is_whole) || ![0, count].contains(&self.sds.len()) {
+        let can_vary = |variation: &Variation| variation.is_sound(count) && self.sds.len() == count;
+        if !self.axes.iter().all(is_whole)
+            || ![0, count].contains(&self.sds.len())
+            || !self.variation.as_ref().is_none_or(can_vary)
+        {
             return Err(Refusal::invalid(
                 "",
                 "the prior's columns do not match its values",
@@ -186,7 +193,7 @@ impl PriorTable {
             .map(|(column, axis)| column.place_on(axis));
         let places = places.collect::<Result<Vec<_>, _>>()?;
         let (mut points, mut values, mut sds) = (Points::new(axes.len()), Vec::new(), Vec::new());
-        let mut point = Vec::new();
+        let (mut point, mut rows) = (Vec::new(), Vec::new());
         for (row, &value) in self.values.iter().enumerate() {
             let levels = columns.iter().zip(&places);
             point.clear();
@@ -194,6 +201,7 @@ impl PriorTable {
             if point.len() == axes.len() {
                 points.push(&point);
                 values.push(value);
+                rows.push(row);
                 sds.extend(self.sds.get(row));
             }
         }
@@ -208,6 +216,7 @@ impl PriorTable {
             points,
             values,
             sds,
+            variation: self.variation.as_ref().map(|all| all.select(&rows)),
         })
     }
 }

@@ -118,6 +118,7 @@ impl<'de> Deserialize<'de> for SourcePoints {
             axes,
             values,
             sds,
+            variation: None,
         })))
     }
 }
@@ -190,6 +191,7 @@ impl GridSpec {
             axes,
             values,
             sds: Vec::new(),
+            variation: None,
         })
     }
 }

@@ -84,6 +84,7 @@ impl Upload<'_> {
             axes: axes.collect(),
             values: read.values,
             sds: Vec::new(),
+            variation: None,
         })
     }
 

@@ -134,7 +134,7 @@ pub(super) fn tidy(value: f64, magnitude: f64) -> f64 {
     }
     let decimals = DIGITS - 1 - magnitude.log10().floor() as i32;
     let scale = 10f64.powi(decimals);
-    let units = (value * scale).round() + 0.0;
+    let units = (value * scale).round();
     match decimals {
         // These powers of ten are exact, so the quotient is the closest `f64` to the decimal.
         0..=22 => units / scale,

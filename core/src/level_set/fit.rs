@@ -217,6 +217,7 @@ impl Fit {
             points,
             values: mean,
             sds: sd.into_iter().map(Some).collect(),
+            variation: None,
         }
     }
 

@@ -1,7 +1,10 @@
-//! What the priors and the latest readings have done for the map.
+//! What the priors and the latest readings have done for the map, and what further ones would do.
 
 use super::Fit;
 use super::belief::Marginal;
+use super::pending::Pending;
+use crate::domain::Points;
+use crate::numeric::normal;
 use crate::numeric::sample::Drawn;
 
 /// Below this many readings, the model without a prior has nothing to go on.
@@ -34,5 +37,28 @@ impl Fit {
             then += cell.weight * self.belief.doubt(before);
         }
         1.0 - now / then
+    }
+
+    /// The share of cells that the model expects to have wrong once `points` are measured, whatever they read.
+    pub(crate) fn wrong_share_after(&self, points: &Points) -> f64 {
+        const STEP: f64 = 0.05;
+        let (mut pending, forecast) = (Pending::new(&self.belief.blend), self.cells());
+        let mut outlook = pending.outlook(forecast);
+        pending.add(points, &mut outlook);
+        let wrong = |((&mean, before), after): ((&f64, &f64), &f64)| {
+            let (moves_by, left) = ((before - after).max(0.0).sqrt(), after.sqrt());
+            let scores = (-80..=80).map(|step| STEP * f64::from(step));
+            let doubts = scores.map(|score| {
+                normal::log_density(score).exp()
+                    * self.belief.target.doubt(mean + score * moves_by, left)
+            });
+            STEP * doubts.sum::<f64>()
+        };
+        let cells = forecast
+            .mean()
+            .iter()
+            .zip(forecast.variance())
+            .zip(&outlook.variance);
+        cells.map(wrong).sum::<f64>() / forecast.mean().len() as f64
     }
 }

@@ -5,11 +5,9 @@
 
 use std::f64::consts::{PI, TAU};
 
-use rand::RngExt;
-
 use super::Fit;
 use crate::domain::{Axis, Points};
-use crate::numeric::{Fingerprint, Matrix, quantile, simd};
+use crate::numeric::{Fingerprint, Matrix, quantile, sample, simd};
 
 /// Gaps are sized by how many of this many cells they hold.
 const SAMPLED_CELLS: usize = 1024;
@@ -40,10 +38,14 @@ impl<'a> Gaps<'a> {
     pub fn new(fit: &'a Fit, limit: Limit<'a>) -> Self {
         let all = fit.problem.domain.cells().points();
         let cells = match limit {
-            Limit::Share(_) => spread_sample(all.len(), fit.problem.seed),
+            Limit::Share(_) => sample::stratified(
+                all.len(),
+                SAMPLED_CELLS,
+                &mut Fingerprint::default().with(fit.problem.seed).rng(),
+            ),
             Limit::Widths(_) => (0..all.len()).collect(),
         };
-        let points = Points::from_rows(all.dimension(), cells.iter().map(|&cell| all.get(cell)));
+        let points = all.select(&cells);
         let mut gaps = Self {
             places: limit.places(fit, &points),
             reaches: vec![f64::INFINITY; cells.len()],
@@ -111,8 +113,7 @@ impl<'a> Gaps<'a> {
         };
         let domain = &self.fit.problem.domain;
         let all = domain.cells().points();
-        let sampled = self.cells.iter().map(|&cell| all.get(cell));
-        let mut distances = self.distances_from(cell, &Points::from_rows(all.dimension(), sampled));
+        let mut distances = self.distances_from(cell, &all.select(&self.cells));
         let radius = quantile(&mut distances, share).max(least_radius).min(1.0);
         let width = |(axis, &at): (&Axis, &f64)| {
             let (low, high) = axis.bounds();
@@ -171,13 +172,4 @@ impl Limit<'_> {
         }
         Matrix::from_vec(points.len(), count, entries)
     }
-}
-
-/// One cell from each of some equal runs. A fixed stride could line them all up in a grid's column.
-fn spread_sample(count: usize, seed: u64) -> Vec<usize> {
-    let size = count.min(SAMPLED_CELLS);
-    let mut rng = Fingerprint::default().with(seed).rng();
-    (0..size)
-        .map(|run| rng.random_range(run * count / size..(run + 1) * count / size))
-        .collect()
 }

@@ -36,6 +36,8 @@ pub struct Summary {
     pub expected_f1_interval: [f64; 2],
     /// Roughly the share of readings that the priors save; only `auto` can tell.
     pub prior_benefit: Option<f64>,
+    /// Whether the sample is unlike those of its series, and so is measured as if it had none.
+    pub unusual: Option<bool>,
     /// What could still have been missed.
     pub hidden_spot: HiddenSpot,
     /// By numeric axis, the width in force: no stop is advised while something that wide fits
@@ -73,6 +75,7 @@ impl Summary {
             expected_f1,
             expected_f1_interval: f1.interval(expected_f1),
             prior_benefit: fit.prior_benefit(),
+            unusual: fit.belief.likeness.map(|likeness| likeness.is_unusual),
             hidden_spot: HiddenSpot::of(fit),
             smallest_feature: widths.collect(),
             advice: standing.advice,

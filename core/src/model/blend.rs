@@ -23,7 +23,7 @@ pub struct Blend {
     pub(super) members: Vec<Member>,
     pub(super) weights: Vec<f64>,
     dataset: Dataset,
-    sites: Sites,
+    pub(super) sites: Sites,
 }
 
 impl Blend {
@@ -40,10 +40,13 @@ impl Blend {
         };
         let fit =
             |role: Role| Member::fit(role, &setup, sites.for_prior(role.prior()), &dataset, memo);
-        let members = Role::all(setup.settings.transfer, setup.priors.len())
-            .into_par_iter()
-            .map(fit)
-            .collect::<Result<_, _>>()?;
+        let members = Role::all(
+            setup.settings.transfer,
+            setup.priors.iter().map(|prior| &prior.data),
+        )
+        .into_par_iter()
+        .map(fit)
+        .collect::<Result<_, _>>()?;
         Ok(Self::weighted(setup, members, dataset, sites))
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::domain::{Axis, Domain, Points};
-use crate::gp::Parameter;
+use crate::gp::{Hyperpriors, Kernel, Parameter, Shape};
 use crate::numeric::{Fingerprint, Matrix, linalg};
 
 /// A category with more levels gets a code this long, and one length scale for all of them.
@@ -13,7 +13,7 @@ const MOST_ONE_HOT: usize = 32;
 /// Maps each numeric axis to `[0, 1]`, or to an arc of that length if it has a period, and each
 /// category to a feature for each level.
 #[derive(Clone, Debug)]
-pub(super) struct Encoding {
+pub(crate) struct Encoding {
     domain: Arc<Domain>,
     features: Vec<Range<usize>>,
 }
@@ -117,6 +117,11 @@ impl Encoding {
     /// One length scale for every feature.
     pub fn shared_length(&self, length: Parameter) -> Vec<(usize, Parameter)> {
         self.lengths(|_| length)
+    }
+
+    /// A kernel that is one between a point and itself, and nothing between distinct points.
+    pub fn pointwise(&self, hyperpriors: &mut Hyperpriors) -> Kernel {
+        Kernel::stationary(Shape::Rbf, self.shared_length(hyperpriors.fixed(1e-6)))
     }
 
     /// Changes whenever a point's features would.

@@ -45,7 +45,7 @@ impl Footprint {
         readings: usize,
     ) -> Self {
         let priors = settings.used(priors);
-        let members = Role::all(settings.transfer, priors.len()).len();
+        let members = Role::all(settings.transfer, priors.iter()).len();
         let width = Encoding::new(Arc::clone(domain)).width();
         let candidates = if domain.candidates_are_cells() {
             0
@@ -54,13 +54,15 @@ impl Footprint {
         };
         let points = domain.cells().points().len() + candidates;
         let of_prior = |prior: &Arc<PriorData>| {
-            let fitted = if prior.layout == Layout::Grid {
+            let directions = prior.variation.as_ref().map_or(0, |it| it.directions.len());
+            let fitted = if matches!(prior.layout, Layout::Grid | Layout::Series) {
                 0
             } else {
                 prior.values.len()
             };
             // A prior adds four features to a point's own, and a slope for each axis.
-            points * (width + 4 + domain.axes().len())
+            points * (width + 4 + domain.axes().len() + directions)
+                + prior.values.len() * directions
                 + fitted * width
                 + fitted.min(MOST_EXACT_POINTS).pow(2)
         };

@@ -1,6 +1,8 @@
 //! All that Strandline adds to the published equations, in one value that is chosen once.
 
-use super::{Estimation, Settings, Transfer};
+use std::sync::Arc;
+
+use super::{Estimation, PriorData, Settings, Transfer};
 
 /// How far a campaign departs from the published equations.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +22,9 @@ pub struct Policy {
     pub exploring: Option<Exploring>,
     /// Whether picks go to the gaps that alone keep a stop from being advised.
     pub searches: bool,
+    /// Whether picks keep away from points that failed, as if those had been measured. Under a series
+    /// one site speaks for distant ones, and those would be taken for known as well.
+    pub shuns_failures: bool,
     /// No cell is decided on fewer readings: an untested prior proves nothing, nor do a few readings.
     pub least_to_decide: usize,
 }
@@ -51,6 +56,7 @@ impl Policy {
             nearly_decided: 0.1,
         }),
         searches: true,
+        shuns_failures: true,
         least_to_decide: 5,
     };
 
@@ -72,17 +78,26 @@ impl Policy {
         first_pick_share: 0.0,
         exploring: None,
         searches: true,
+        shuns_failures: true,
         least_to_decide: 1,
     };
 
-    pub(super) fn of(settings: &Settings, has_priors: bool) -> Self {
+    pub(super) fn of(settings: &Settings, priors: &[Arc<PriorData>]) -> Self {
         let policy = match (&settings.fixed, settings.estimation) {
             (Some(_), _) => Self::FIXED,
             (None, Estimation::Likelihood) => Self::PUBLISHED,
             (None, Estimation::Posterior) => Self::TUNED,
         };
+        let policy = match priors.iter().any(|prior| prior.variation.is_some()) {
+            true => Self {
+                first_pick_share: 0.0,
+                shuns_failures: false,
+                ..policy
+            },
+            false => policy,
+        };
         // Whoever names a method vouches for the prior.
-        let is_vouched_for = has_priors && settings.transfer != Transfer::Auto;
+        let is_vouched_for = !priors.is_empty() && settings.transfer != Transfer::Auto;
         Self {
             least_to_decide: if is_vouched_for {
                 0

@@ -112,8 +112,8 @@ impl Settings {
         if self.fixed.is_some() && !matches!(self.transfer, Transfer::ApLse | Transfer::Vanilla) {
             return Err(Unsupported::FixedTransfer);
         }
-        for method in self.transfer.methods() {
-            priors.iter().try_for_each(|prior| method.check(prior))?;
+        for prior in priors {
+            (self.transfer.methods(prior).iter()).try_for_each(|method| method.check(prior))?;
         }
         let mut values = priors.iter().flat_map(|prior| &prior.values);
         match self.value_scale {

@@ -50,7 +50,10 @@ impl Setup {
                 && old.focus == focus
         };
         let prepared = previous.filter(alike).map_or(&[][..], |old| &old.priors);
-        let encoding = Encoding::new(domain);
+        let (encoding, policy) = (
+            Encoding::new(domain),
+            Policy::of(&settings, settings.used(priors)),
+        );
         let priors = settings.used(priors).par_iter().map(|data| {
             match prepared.iter().find(|prior| Arc::ptr_eq(&prior.data, data)) {
                 Some(prior) => Ok(Arc::clone(prior)),
@@ -66,7 +69,7 @@ impl Setup {
         });
         let priors: Vec<_> = priors.collect::<Result<_, _>>()?;
         Ok(Self {
-            policy: Policy::of(&settings, !priors.is_empty()),
+            policy,
             priors,
             encoding,
             settings,

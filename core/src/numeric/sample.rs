@@ -37,6 +37,15 @@ pub fn by_importance(importance: &[f64], size: usize, rng: &mut impl Rng) -> Vec
     drawn
 }
 
+/// At most `size` of `count` positions in order, one from each of some equal runs. A fixed stride
+/// could line them all up in one column of a grid.
+pub fn stratified(count: usize, size: usize, rng: &mut impl Rng) -> Vec<usize> {
+    let size = size.min(count);
+    (0..size)
+        .map(|run| rng.random_range(run * count / size..(run + 1) * count / size))
+        .collect()
+}
+
 /// The factor on importance at which chances, capped at one, add up to `size`.
 fn rate_for(importance: &[f64], size: usize) -> f64 {
     const ROUNDS: usize = 20;

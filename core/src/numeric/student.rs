@@ -21,6 +21,18 @@ pub fn scale(rng: &mut impl Rng) -> f64 {
     (2.0 / rng.sample::<f64, _>(squares)).sqrt()
 }
 
+/// A mean of `count` squared values that share one uncertain scale, with these degrees of `freedom`,
+/// as the normal score that is as rare.
+///
+/// Paulson (1942), "An Approximate Normalization of the Analysis of Variance Distribution".
+pub fn ratio_score(mean_square: f64, count: f64, freedom: f64) -> f64 {
+    let (root, [above, below]) = (
+        mean_square.cbrt(),
+        [count, freedom].map(|dof| 2.0 / (9.0 * dof)),
+    );
+    ((1.0 - below) * root - (1.0 - above)) / (above + below * root * root).sqrt()
+}
+
 #[cfg(test)]
 mod tests {
     use std::f64::consts::SQRT_2;
@@ -38,6 +50,18 @@ mod tests {
             assert_relative_eq!(1.0 - cdf(t / SQRT_2), tail, max_relative = 1e-3);
         }
         assert_eq!([f64::NEG_INFINITY, f64::INFINITY].map(cdf), [0.0, 1.0]);
+    }
+
+    #[test]
+    fn the_tabled_five_percent_points_of_f_score_about_1_645() {
+        for (ratio, count, freedom) in [(2.348, 10.0, 20.0), (5.964, 10.0, 4.0), (4.965, 1.0, 10.0)]
+        {
+            assert_relative_eq!(
+                ratio_score(ratio, count, freedom),
+                1.645,
+                max_relative = 0.03
+            );
+        }
     }
 
     #[test]

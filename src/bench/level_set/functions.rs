@@ -136,6 +136,7 @@ impl Function {
             values: values.collect(),
             points,
             sds: Vec::new(),
+            variation: None,
         }
     }
 }

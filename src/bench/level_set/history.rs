@@ -59,6 +59,7 @@ pub(super) fn read(folder: &Path) -> Result<Task> {
         points: points(&domain, &source)?,
         values: source.values,
         sds: Vec::new(),
+        variation: None,
     };
     let name = folder
         .file_name()

@@ -10,7 +10,7 @@ pub(super) use self::draws::{DRAWS, MOST_DRAWN};
 use self::roughness::Roughness;
 use super::{Class, Target};
 use crate::domain::{Domain, Points};
-use crate::model::{Blend, Forecast};
+use crate::model::{Blend, Forecast, Likeness};
 use crate::numeric::{normal, student};
 
 /// At this many readings, a model that starts from a prior is as unsure of its hyperparameters as
@@ -27,6 +27,8 @@ pub(super) struct Belief {
     /// For choosing points, and for what it says of the readings themselves.
     pub blend: Blend,
     pub target: Target,
+    /// How the sample stands with its series, if it has one.
+    pub likeness: Option<Likeness>,
     /// The factor on every variance that is reported.
     caution: f64,
     roughness: Roughness,
@@ -46,8 +48,11 @@ impl Belief {
     pub fn new(blend: Blend, domain: &Domain, target: Target, beta: f64) -> Self {
         let (policy, count) = (*blend.setup().policy(), blend.dataset().values().len());
         let roughness = policy.is_cautious.then(|| Roughness::of(&blend, domain));
+        let (likeness, alone) = (blend.likeness(), blend.weight_without_priors());
+        let to_adapt = READINGS_TO_ADAPT * (1.0 - likeness.map_or(0.0, |it| it.trust));
         Self {
-            caution: caution(&blend, blend.weight_without_priors()),
+            likeness,
+            caution: caution(&blend, alone * READINGS_TO_LEARN + (1.0 - alone) * to_adapt),
             blend,
             target,
             roughness: roughness.unwrap_or_default(),
@@ -98,7 +103,7 @@ impl Belief {
         forecast: &Forecast,
         points: &Points,
     ) -> Option<Vec<Marginal>> {
-        let caution = caution(&self.blend, 1.0);
+        let caution = caution(&self.blend, READINGS_TO_LEARN);
         let alone = |((mean, variance), point)| {
             let reading = self.roughness.at(point).map(|measured| measured.value);
             self.marginal(mean, caution, variance, reading)
@@ -139,17 +144,20 @@ impl Belief {
         self.target.classify(at.mean, self.deciding_sds * at.sd)
     }
 
+    /// From 0 to 1: how far a series' history stands in for readings.
+    pub fn trust(&self) -> f64 {
+        self.likeness.map_or(0.0, |likeness| likeness.trust)
+    }
+
     fn is_cautious(&self) -> bool {
         self.blend.setup().policy().is_cautious
     }
 }
 
-/// The factor on variances, given the weight of the model that has no prior.
-fn caution(blend: &Blend, weight_without_priors: f64) -> f64 {
+/// The factor on variances, given the readings that are `needed` to halve it.
+fn caution(blend: &Blend, needed: f64) -> f64 {
     if !blend.setup().policy().is_cautious {
         return 1.0;
     }
-    let needed =
-        READINGS_TO_ADAPT + weight_without_priors * (READINGS_TO_LEARN - READINGS_TO_ADAPT);
     1.0 + needed / blend.dataset().values().len().max(LEAST_COUNTED) as f64
 }

@@ -25,6 +25,9 @@ const LEAST_GAP: f64 = 0.03;
 const LEAST_GAIN: f64 = 0.1;
 const LEAST_READINGS: usize = 20;
 const LEAST_READINGS_AN_AXIS: usize = 10;
+/// A long history lowers the least readings to this, and raises the least gap to this. A new defect
+/// then stands out against it, far outside its own contour.
+const LEAST_WITH_HISTORY: (f64, f64) = (5.0, 0.2);
 
 /// A reason to stop measuring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,9 +158,10 @@ fn goal_tolerance(problem: &Problem, target_share: f64) -> f64 {
 }
 
 fn gaps(fit: &Fit, tolerance: f64) -> Gaps<'_> {
+    let least = eased(fit, LEAST_GAP, LEAST_WITH_HISTORY.1);
     let widths = fit.terms.smallest_feature.as_deref();
     let limit = widths.map_or(
-        Limit::Share((GAP_A_FEATURE * tolerance).max(LEAST_GAP)),
+        Limit::Share((GAP_A_FEATURE * tolerance).max(least)),
         Limit::Widths,
     );
     Gaps::new(fit, limit)
@@ -166,13 +170,20 @@ fn gaps(fit: &Fit, tolerance: f64) -> Gaps<'_> {
 /// It takes three times the least readings to tell, so that a third of them is a fair trial.
 fn has_stalled(fit: &Fit, chances: &Chances) -> bool {
     let third = fit.reading_count() / 3;
-    third >= least_readings(fit) && fit.gain_from_last(third, &chances.cells) < LEAST_GAIN
+    third >= least_readings(fit).max(LEAST_READINGS)
+        && fit.gain_from_last(third, &chances.cells) < LEAST_GAIN
 }
 
 fn least_readings(fit: &Fit) -> usize {
     let domain = &fit.problem.domain;
     let least = LEAST_READINGS.max(LEAST_READINGS_AN_AXIS * domain.axes().len());
+    let least = eased(fit, least as f64, LEAST_WITH_HISTORY.0).round() as usize;
     least.min(domain.candidates().len())
+}
+
+/// Moves from what a campaign needs `alone` to what it needs with a long history, as far as that is trusted.
+fn eased(fit: &Fit, alone: f64, with_history: f64) -> f64 {
+    alone + fit.belief.trust() * (with_history - alone)
 }
 
 /// Whether readings lie on both sides, or at least a fifth differ from the commonest.

@@ -55,7 +55,7 @@ impl Requirement {
     }
 
     /// The verdict that holds over a whole interval of shares, and by how much at least.
-    pub(super) fn verdict_over(self, [low, high]: [f64; 2]) -> Option<(Verdict, f64)> {
+    pub(crate) fn verdict_over(self, [low, high]: [f64; 2]) -> Option<(Verdict, f64)> {
         let margin = (low - self.limit()).abs().min((high - self.limit()).abs());
         (self.verdict(low) == self.verdict(high)).then(|| (self.verdict(low), margin))
     }

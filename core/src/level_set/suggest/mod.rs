@@ -50,8 +50,14 @@ impl Fit {
             .iter()
             .filter(|_| !request.repeats);
         let taken = Points::from_rows(dimension, pending().map(Vec::as_slice).chain(measured));
-        let older = pending().count().saturating_sub(MOST_PENDING);
-        let pending = Points::from_rows(dimension, pending().skip(older));
+        let shuns_failures = self.belief.blend.setup().policy().shuns_failures;
+        let count = request.open.len() + usize::from(shuns_failures) * request.unreachable.len();
+        let pending = Points::from_rows(
+            dimension,
+            pending()
+                .take(count)
+                .skip(count.saturating_sub(MOST_PENDING)),
+        );
         let mut free = vec![true; domain.candidates().len()];
         taken
             .iter()

@@ -49,6 +49,7 @@ fn prior(layout: Layout, points: &Points, surface: impl Fn(&[f64]) -> f64) -> Pr
         points: points.clone(),
         values: points.iter().map(surface).collect(),
         sds: Vec::new(),
+        variation: None,
     }
 }
 

@@ -166,6 +166,7 @@ impl Gridded {
                 .map(|(node, beyond)| node.sd.hypot(*beyond))
                 .collect(),
             beyond,
+            directions: Vec::new(),
             detail: vec![0.0; nodes.len()],
             slopes: encoding.numeric().map(slope).collect(),
         }

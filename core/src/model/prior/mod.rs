@@ -3,8 +3,10 @@
 mod grid;
 mod inducing;
 mod scattered;
+mod tabled;
 #[cfg(test)]
 mod tests;
+mod variation;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -13,6 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use self::grid::Gridded;
 pub(super) use self::scattered::Scattered;
+use self::tabled::Tabled;
+pub use self::variation::Variation;
 use super::encoding::Encoding;
 use super::{Memo, ValueScale};
 use crate::domain::{Lattice, Points};
@@ -32,6 +36,8 @@ pub enum Layout {
     Scattered,
     /// The map of another campaign, with its uncertainty.
     Surface,
+    /// What a series has learned: its mean, and how its samples vary.
+    Series,
 }
 
 /// A prior as it was given: at least one point, in the user's units.
@@ -45,6 +51,8 @@ pub struct PriorData {
     pub values: Vec<f64>,
     /// The standard deviation of each value where it is known, or empty.
     pub sds: Vec<Option<f64>>,
+    /// How a further sample varies around the values, if a series has shown that.
+    pub variation: Option<Variation>,
 }
 
 /// A prior's values with their mean taken out, in units of their standard deviation.
@@ -64,6 +72,8 @@ struct Profile {
     detail: Vec<f64>,
     /// The value's derivative along each numeric axis.
     slopes: Vec<Vec<f64>>,
+    /// The ways in which a series' samples vary together.
+    directions: Vec<Vec<f64>>,
 }
 
 /// Where a prior's features lie among the columns of its sites, after the coordinates.
@@ -74,12 +84,14 @@ pub(super) struct Columns {
     pub beyond: usize,
     pub detail: usize,
     pub slopes: Range<usize>,
+    pub directions: Range<usize>,
 }
 
 #[derive(Debug)]
 enum Function {
     Gridded(Gridded),
     Scattered(Box<Scattered>),
+    Tabled(Tabled),
 }
 
 /// A prior, ready to be evaluated anywhere.
@@ -139,11 +151,15 @@ impl Prior {
                     .with_numbers(&[value, sd.unwrap_or(-1.0)])
             },
         );
-        let function = match lattice_of(&data) {
-            Some(lattice) => {
+        let fingerprint = (data.variation.iter()).fold(fingerprint, |digest, variation| {
+            variation.fingerprint(digest)
+        });
+        let function = match (&data.variation, lattice_of(&data)) {
+            (Some(variation), _) => Function::Tabled(Tabled::new(&source, variation, encoding)),
+            (None, Some(lattice)) => {
                 Function::Gridded(Gridded::new(&lattice, &source, encoding.domain().axes()))
             }
-            None => Function::Scattered(Box::new(Scattered::fit(
+            (None, None) => Function::Scattered(Box::new(Scattered::fit(
                 &source,
                 encoding,
                 fingerprint,
@@ -152,12 +168,17 @@ impl Prior {
         };
 
         let width = encoding.width();
-        let slopes = width + 4..width + 4 + encoding.numeric().count();
+        let (slopes, directions) = match &data.variation {
+            Some(variation) => (0, variation.directions.len()),
+            None => (encoding.numeric().count(), 0),
+        };
+        let slopes = width + 4..width + 4 + slopes;
         let columns = Columns {
             value: width,
             sd: width + 1,
             beyond: width + 2,
             detail: width + 3,
+            directions: slopes.end..slopes.end + directions,
             slopes,
         };
         let encoding = encoding.clone();
@@ -213,10 +234,12 @@ impl Prior {
             beyond,
             detail,
             slopes,
+            directions,
         } = self.profile(points, coordinates);
         let mut entries = [coordinates.as_slice(), &value, &sd, &beyond, &detail].concat();
         entries.extend(slopes.iter().flatten().map(|slope| slope / self.steepness));
-        Matrix::from_vec(points.len(), self.columns.slopes.end, entries)
+        entries.extend(directions.into_iter().flatten());
+        Matrix::from_vec(points.len(), self.columns.directions.end, entries)
     }
 
     /// The standardised value at each of its sites.
@@ -224,10 +247,10 @@ impl Prior {
         linalg::column(sites, self.columns.value)
     }
 
-    /// The process fitted to its points, unless it is a grid.
+    /// The process fitted to its points, if they are scattered.
     pub fn scattered(&self) -> Option<&Scattered> {
         match &self.function {
-            Function::Gridded(_) => None,
+            Function::Gridded(_) | Function::Tabled(_) => None,
             Function::Scattered(scattered) => Some(scattered),
         }
     }
@@ -240,6 +263,7 @@ impl Prior {
 
     fn profile(&self, points: &Points, coordinates: &Matrix) -> Profile {
         match &self.function {
+            Function::Tabled(table) => table.profile(points, coordinates),
             Function::Gridded(grid) => grid.profile(points, &self.encoding),
             Function::Scattered(scattered) => {
                 scattered.profile(points, coordinates, &self.encoding)

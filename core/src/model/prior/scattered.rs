@@ -131,6 +131,7 @@ impl Scattered {
                 .collect(),
             detail: points.iter().zip(&value).map(detail).collect(),
             slopes: encoding.numeric().map(slope).collect(),
+            directions: Vec::new(),
             value,
         }
     }

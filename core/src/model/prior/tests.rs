@@ -21,6 +21,7 @@ fn read(
         values: points.iter().map(surface).collect(),
         points: points.clone(),
         sds: Vec::new(),
+        variation: None,
     });
     let prior = Prior::prepare(data, &encoding, ValueScale::Linear, 1.0, &Memo::default()).unwrap();
     let Profile { value, slopes, .. } = prior.profile(asked, &encoding.encode(asked));

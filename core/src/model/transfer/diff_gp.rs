@@ -3,7 +3,7 @@
 //! After Shilton, Gupta, Rana and Venkatesh (2017), "Regret Bounds for Transfer Learning in
 //! Bayesian Optimisation". The pooled process keeps the source's hyperparameters.
 
-use super::terms::{correction, learned_noise, pointwise};
+use super::terms::{correction, learned_noise};
 use super::{Design, Method, Observed, Seen, Solution, Units};
 use crate::gp::{Hyperpriors, Kernel, Posterior};
 use crate::model::prior::{MOST_EXACT_POINTS, Prior};
@@ -23,7 +23,7 @@ impl Method for DiffGp {
     fn design(&self, setup: &Setup, prior: &Prior, _: Seen) -> Design {
         let mut hyperpriors = Hyperpriors::default();
         let kernel = correction(setup, &mut hyperpriors)
-            + Kernel::feature(prior.columns.sd) * pointwise(setup, &mut hyperpriors);
+            + Kernel::feature(prior.columns.sd) * setup.encoding.pointwise(&mut hyperpriors);
         let noise = learned_noise(&mut hyperpriors);
         Design {
             kernel,

@@ -56,6 +56,7 @@ fn means(
         points,
         values,
         sds: Vec::new(),
+        variation: None,
     };
     assert_eq!(method.check(&prior), Ok(()));
     let (focus, memo) = (

@@ -5,12 +5,14 @@ mod diff_gp;
 mod fixed;
 #[cfg(test)]
 mod laws;
+mod recalled;
 mod scratch;
 mod terms;
 mod vanilla;
 mod warped;
 
 use std::fmt::Debug;
+use std::sync::Arc;
 
 use super::prior::Prior;
 use super::solution::Solution;
@@ -45,14 +47,15 @@ pub(super) trait Method: Debug + Sync {
 }
 
 impl Transfer {
-    /// The methods that each prior is put to.
-    pub(super) fn methods(self) -> &'static [&'static dyn Method] {
+    /// The methods that a prior is put to. A series' prior brings its own.
+    pub(super) fn methods(self, prior: &PriorData) -> &'static [&'static dyn Method] {
         match self {
+            Self::None => &[],
+            _ if prior.variation.is_some() => &[&recalled::Recalled],
             Self::Auto => &[&vanilla::Vanilla, &warped::Warped],
             Self::ApLse => &[&ap_lse::ApLse],
             Self::Vanilla => &[&vanilla::Vanilla],
             Self::DiffGp => &[&diff_gp::DiffGp],
-            Self::None => &[],
         }
     }
 }
@@ -109,19 +112,17 @@ impl Observed<'_> {
 }
 
 impl Role {
-    /// The members that a transfer calls for, given this many priors.
-    pub fn all(transfer: Transfer, priors: usize) -> Vec<Self> {
-        let of_prior = |prior| {
-            transfer
-                .methods()
-                .iter()
-                .map(move |&method| Self::Informed(method, prior))
-        };
-        let scratch = (transfer == Transfer::Auto || priors == 0).then_some(Self::Scratch);
-        scratch
-            .into_iter()
-            .chain((0..priors).flat_map(of_prior))
-            .collect()
+    /// The members that a transfer calls for, given these priors.
+    pub fn all<'a>(
+        transfer: Transfer,
+        priors: impl ExactSizeIterator<Item = &'a Arc<PriorData>>,
+    ) -> Vec<Self> {
+        let scratch = (transfer == Transfer::Auto || priors.len() == 0).then_some(Self::Scratch);
+        let informed = priors.enumerate().flat_map(|(place, prior)| {
+            let methods = transfer.methods(prior).iter();
+            methods.map(move |&method| Self::Informed(method, place))
+        });
+        scratch.into_iter().chain(informed).collect()
     }
 
     /// The place of the prior whose features its sites carry.
@@ -142,7 +143,10 @@ impl Role {
         }
         if setup.settings.noise_sd.is_some() {
             // The instrument's noise is known, so any further roughness belongs to the surface.
-            let roughness = terms::pointwise(setup, &mut design.hyperpriors).scaled(design.noise);
+            let roughness = setup
+                .encoding
+                .pointwise(&mut design.hyperpriors)
+                .scaled(design.noise);
             design.kernel = design.kernel + roughness;
         }
         if let Some(looseness) = setup.policy().looseness {

@@ -29,14 +29,6 @@ pub(super) fn isotropic(setup: &Setup, length: Parameter) -> Kernel {
     Kernel::stationary(Shape::Matern52, setup.encoding.shared_length(length))
 }
 
-/// One between a point and itself, and nothing between distinct points.
-pub(super) fn pointwise(setup: &Setup, hyperpriors: &mut Hyperpriors) -> Kernel {
-    Kernel::stationary(
-        Shape::Rbf,
-        setup.encoding.shared_length(hyperpriors.fixed(1e-6)),
-    )
-}
-
 pub(super) fn learned_noise(hyperpriors: &mut Hyperpriors) -> Parameter {
     hyperpriors.log_normal(0.1, 1.5)
 }

@@ -1,0 +1,5 @@
+//! Benchmarks of a series, on a simulated lot.
+
+mod lot;
+
+pub use lot::{Lot, Wafer};
