@@ -11,8 +11,16 @@ fn points(suggestions: &[Value]) -> Vec<Value> {
     items(&column(&json!(suggestions), "point"))
 }
 
-fn stop(recommended: bool, reason: &str) -> Value {
-    json!({"recommended": recommended, "reason": reason})
+fn stop(reason: &str) -> Value {
+    json!({"recommended": true, "reason": reason, "waiting_for": []})
+}
+
+fn assert_all_open(campaign: &Campaign) {
+    let stop = &campaign.ask(json!({}))["stop"];
+    assert_eq!(
+        json!([stop["recommended"], stop["reason"]]),
+        json!([false, "all_open"])
+    );
 }
 
 #[test]
@@ -24,13 +32,10 @@ fn a_three_by_three_grid_gives_nine_points_and_then_none() {
     let tenth = campaign.ask(json!({}));
     assert_eq!(
         (&tenth["suggestions"], &tenth["stop"]),
-        (&json!([]), &stop(true, "exhausted"))
+        (&json!([]), &stop("exhausted"))
     );
     campaign.read("/map");
-    assert_eq!(
-        campaign.read("")["summary"]["stop"],
-        stop(true, "exhausted")
-    );
+    assert_eq!(campaign.read("")["summary"]["stop"], stop("exhausted"));
     campaign.send("POST", "/ask?format=text", "").expect(204);
 }
 
@@ -126,7 +131,7 @@ fn an_unreachable_point_is_never_offered_again_and_a_failed_one_is() {
     let server = TestServer::start();
     let campaign = server.create(square(2));
     let held = campaign.suggest(4);
-    assert_eq!(campaign.ask(json!({}))["stop"], stop(false, "all_open"));
+    assert_all_open(&campaign);
 
     let told = campaign.tell(json!({"observations": [
         {"suggestion": held[0]["id"], "failed": "unreachable"},
@@ -145,9 +150,9 @@ fn readings_and_open_suggestions_use_the_budget_and_failures_do_not() {
     let short = campaign.ask(json!({"count": 5}));
     assert_eq!(
         (items(&short["suggestions"]).len(), &short["stop"]),
-        (2, &stop(true, "budget"))
+        (2, &stop("budget"))
     );
-    assert_eq!(campaign.ask(json!({}))["stop"], stop(false, "all_open"));
+    assert_all_open(&campaign);
 
     campaign.tell(json!({"suggestion": short["suggestions"][0]["id"], "failed": "retry"}));
     campaign.tell(json!({"suggestion": short["suggestions"][1]["id"], "value": 0.1}));
@@ -158,7 +163,7 @@ fn readings_and_open_suggestions_use_the_budget_and_failures_do_not() {
     let spent = campaign.ask(json!({}));
     assert_eq!(
         (&spent["suggestions"], &spent["stop"]),
-        (&json!([]), &stop(true, "budget"))
+        (&json!([]), &stop("budget"))
     );
 }
 
@@ -178,7 +183,7 @@ fn reaching_the_target_advises_a_stop_and_still_hands_out_points() {
     let asked = campaign.ask(json!({}));
     assert_eq!(
         (items(&asked["suggestions"]).len(), &asked["stop"]),
-        (1, &stop(true, "target_f1"))
+        (1, &stop("target_f1"))
     );
 }
 

@@ -3,9 +3,6 @@
 //! It is a normal value whose scale is itself uncertain. Its middle 95% lies within 1.96 standard
 //! deviations too, but five are passed once in a thousand times, and not once in three million.
 
-use rand::{Rng, RngExt};
-use rand_distr::ChiSquared;
-
 /// The probability of a value below `score`.
 pub fn cdf(score: f64) -> f64 {
     // With x = |t| / √(2 + t²), the tail is (1 − x)² (2 + x) / 4. This form of 1 − x keeps its digits.
@@ -13,12 +10,6 @@ pub fn cdf(score: f64) -> f64 {
     let rest = 2.0 / (root * (root + score.abs()));
     let tail = rest * rest * (3.0 - rest) / 4.0;
     if score < 0.0 { tail } else { 1.0 - tail }
-}
-
-/// A factor that turns standard normal values into values of this distribution.
-pub fn scale(rng: &mut impl Rng) -> f64 {
-    let squares = ChiSquared::new(4.0).expect("four is a valid count of degrees of freedom");
-    (2.0 / rng.sample::<f64, _>(squares)).sqrt()
 }
 
 /// A mean of `count` squared values that share one uncertain scale, with these degrees of `freedom`,
@@ -38,10 +29,8 @@ mod tests {
     use std::f64::consts::SQRT_2;
 
     use approx::assert_relative_eq;
-    use rand_distr::StandardNormal;
 
     use super::*;
-    use crate::numeric::Fingerprint;
 
     #[test]
     fn values_match_printed_tables() {
@@ -62,13 +51,5 @@ mod tests {
                 max_relative = 0.03
             );
         }
-    }
-
-    #[test]
-    fn scaled_normal_values_pass_the_tabled_point_once_in_ten() {
-        let mut rng = Fingerprint::default().rng();
-        let draws = (0..20_000).map(|_| scale(&mut rng) * rng.sample::<f64, _>(StandardNormal));
-        let beyond = draws.filter(|&value| value > 1.533 / SQRT_2).count();
-        assert!((1850..2150).contains(&beyond), "{beyond}");
     }
 }

@@ -33,7 +33,7 @@ fn a_line_gets_its_textbook_posterior_and_predictions() {
     assert_eq!(posterior["approximate"], false);
     assert_eq!(
         campaign.read("")["summary"]["stop"],
-        json!({"recommended": true, "reason": "converged"})
+        json!({"recommended": true, "reason": "converged", "waiting_for": []})
     );
 }
 

@@ -9,7 +9,7 @@ use super::Belief;
 use crate::domain::Points;
 use crate::model::Forecast;
 use crate::numeric::linalg::{self, view, view_mut};
-use crate::numeric::{Fingerprint, Matrix, student};
+use crate::numeric::{Fingerprint, Matrix};
 
 /// How many joint draws are made.
 pub const DRAWS: usize = 200;
@@ -19,17 +19,23 @@ pub const MOST_DRAWN: usize = 201;
 /// peak or valley off in the same direction, so its errors cancel less than it expects.
 const SHARED_ERROR: f64 = 0.05;
 
+/// Each draw has a scale of its own, whose logarithm has this standard deviation: a model's errors
+/// are as often half what it expects as twice. A normal value so scaled is much like Student's t.
+const SCALE_SPREAD: f64 = 0.6;
+
 /// The same random numbers serve every fit, so the figures move only when the map does.
 static DICE: LazyLock<Dice> = LazyLock::new(|| {
     let mut rng = Fingerprint::default().rng();
     let mut normals = || Matrix::from_fn(DRAWS, MOST_DRAWN, |_, _| rng.sample(StandardNormal));
     let (smooth, rough) = (normals(), normals());
     // Evenly spaced ranks of a large sample spare so few draws the luck of their tails.
-    let mut scales: Vec<f64> = (0..DRAWS * DRAWS)
-        .map(|_| student::scale(&mut rng))
+    let mut scores = smooth.as_slice().to_vec();
+    scores.sort_unstable_by(f64::total_cmp);
+    let scores = scores.into_iter().skip(MOST_DRAWN / 2).step_by(MOST_DRAWN);
+    // The mean of their squares is one.
+    let scales = scores
+        .map(|score| (SCALE_SPREAD * (score - SCALE_SPREAD)).exp())
         .collect();
-    scales.sort_unstable_by(f64::total_cmp);
-    let scales = scales.into_iter().skip(DRAWS / 2).step_by(DRAWS).collect();
     Dice {
         smooth,
         rough,

@@ -15,7 +15,7 @@ pub const USUAL_F1: f64 = 0.9;
 /// Or with less than this share of it wrong, as when one side is empty or tiny.
 pub const NEGLIGIBLE_SHARE: f64 = 0.01;
 /// The share of draws that must meet the goal.
-const GOAL_CONFIDENCE: f64 = 0.85;
+const GOAL_CONFIDENCE: f64 = 0.8;
 /// A gap may be this many times the size of a feature that matters. Even one with sharp edges has
 /// to lie just so to miss every reading then.
 const GAP_A_FEATURE: f64 = 1.5;
@@ -136,18 +136,13 @@ fn goal_met(fit: &Fit, chances: &Chances) -> Option<Advice> {
         let held = scores.filter(|&(f1, wrong)| holds(f1 >= goal, wrong < NEGLIGIBLE_SHARE));
         held.count() as f64 >= GOAL_CONFIDENCE * DRAWS as f64
     };
-    let (is_usual, is_all_decided) = (
-        fit.problem.target_f1.is_none(),
-        fit.undecided_share() == 0.0,
-    );
-    if is_all_decided && is_likely(&|_, is_negligible| is_negligible) {
-        Some(Advice::Decided)
-    } else if is_likely(&|has_f1, _| has_f1) {
-        Some(Advice::TargetF1)
-    } else {
-        let is_met = is_usual && is_likely(&|has_f1, is_negligible| has_f1 || is_negligible);
-        is_met.then_some(Advice::Decided)
+    let has_two_sides = 0.0 < chances.shares.guessed && chances.shares.guessed < 1.0;
+    if has_two_sides && is_likely(&|has_f1, _| has_f1) {
+        return Some(Advice::TargetF1);
     }
+    // Whoever names an F1 is not fobbed off with a small error while a small target is in doubt.
+    let counts = fit.problem.target_f1.is_none() || fit.undecided_share() == 0.0;
+    is_likely(&|has_f1, is_negligible| has_f1 || counts && is_negligible).then_some(Advice::Decided)
 }
 
 /// Missing a share `m` beside a side of `s` gives an F1 of `2s / (2s + m)`.

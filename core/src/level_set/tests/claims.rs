@@ -85,15 +85,11 @@ fn class_of_first(problem: &Problem, measured: &[Reading]) -> (Class, f64) {
 #[test]
 fn a_measured_cell_is_never_decided_against_its_reading() {
     let mut measured = one_hot_sample();
-    assert_eq!(
-        class_of_first(&problem(vec![]), &measured),
-        (Class::Undecided, 0.55)
-    );
-    measured[0].point[0] += 0.1;
-    assert_eq!(
-        class_of_first(&problem(vec![]), &measured),
-        (Class::Undecided, 0.55)
-    );
+    for offset in [0.0, 0.1] {
+        measured[0].point[0] += offset;
+        let (class, mean) = class_of_first(&problem(vec![]), &measured);
+        assert!(class != Class::Below && mean == 0.55, "{class:?} at {mean}");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@ use super::*;
 use crate::level_set::AcquisitionName::{
     self, C2lse, Lookahead, RandomizedStraddle, Rmile, Straddle,
 };
+use crate::level_set::Terms;
 
 const INFORMED: [AcquisitionName; 5] = [Straddle, RandomizedStraddle, C2lse, Rmile, Lookahead];
 
@@ -73,10 +74,19 @@ fn exploring_finds_an_island_that_plain_straddle_misses() {
             acquisition: Acquisition::new(Straddle, explore),
             ..problem(vec![grid_prior(hill)])
         };
-        campaign(problem, 60, with_island)
-            .readings()
-            .iter()
-            .any(|reading| reading.value - hill(&reading.point) > 0.3)
+        // Or the search before a stop would find it either way.
+        let terms = Terms {
+            smallest_feature: Some(vec![100.0; 2]),
+            ..Terms::default()
+        };
+        carried_on(
+            Study::new(problem).unwrap().on_terms(terms),
+            60,
+            with_island,
+        )
+        .readings()
+        .iter()
+        .any(|reading| reading.value - hill(&reading.point) > 0.3)
     };
     assert_eq!([false, true].map(found), [false, true]);
 }
