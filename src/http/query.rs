@@ -160,6 +160,7 @@ impl IntoParams for TableOptions {
             "block" => "For a file with several tables: a number from 1, `last` or `all`.",
             "where" => "For a file: keep the rows that match `column:value`.",
             "missing" => "For a file: a filler that stands for no value.",
+            "sample" => "For a series' history: the column that names each row's sample.",
             _ => {
                 "For a file that can be read in two ways: one of the choices that its refusal lists."
             }

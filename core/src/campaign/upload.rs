@@ -55,6 +55,23 @@ pub fn known_axes(axes: &[Axis]) -> Vec<KnownAxis> {
     axes.iter().map(known).collect()
 }
 
+impl PriorTable {
+    pub(super) fn of_file(axes: Vec<PriorAxis>, values: Vec<f64>, is_grid: bool) -> Self {
+        let layout = if is_grid {
+            Layout::Grid
+        } else {
+            Layout::Scattered
+        };
+        Self {
+            layout,
+            axes,
+            values,
+            sds: Vec::new(),
+            variation: None,
+        }
+    }
+}
+
 impl Upload<'_> {
     /// Reads the file as a further prior of a campaign.
     pub fn prior_of(&self, campaign: &Definition) -> Result<PriorTable, Refusal> {
@@ -66,26 +83,23 @@ impl Upload<'_> {
     }
 
     fn prior(&self, known: &[KnownAxis], scale: ValueScale) -> Result<PriorTable, Refusal> {
-        let mut options = self.options.clone();
-        options.needs_positive = scale == ValueScale::Log;
-        let read =
-            table::read_values(self.bytes, known, &options).map_err(|error| self.blame(error))?;
+        let read = table::read_values(self.bytes, known, &self.options_for(scale))
+            .map_err(|error| self.blame(error))?;
         let axes = read.axes.iter().map(|(name, column)| PriorAxis {
             letters: read.lettered.as_ref() == Some(name),
             ..PriorAxis::of(name, column.coordinates())
         });
-        let layout = if read.is_grid {
-            Layout::Grid
-        } else {
-            Layout::Scattered
-        };
-        Ok(PriorTable {
-            layout,
-            axes: axes.collect(),
-            values: read.values,
-            sds: Vec::new(),
-            variation: None,
-        })
+        Ok(PriorTable::of_file(
+            axes.collect(),
+            read.values,
+            read.is_grid,
+        ))
+    }
+
+    pub(super) fn options_for(&self, scale: ValueScale) -> table::Options {
+        let mut options = self.options.clone();
+        options.needs_positive = scale == ValueScale::Log;
+        options
     }
 
     /// The file's name, cut to the length that a prior's may have.
@@ -136,7 +150,7 @@ impl Upload<'_> {
         Ok(RegionSpec::Geojson(outline))
     }
 
-    fn blame(&self, error: impl Into<Refusal>) -> Refusal {
+    pub(super) fn blame(&self, error: impl Into<Refusal>) -> Refusal {
         let mut refusal = error.into().in_parameter(&self.field);
         let name = self
             .short_name()

@@ -31,8 +31,9 @@ pub(super) const COLUMNS: Limit = Limit {
     most: 100_000,
     of: "columns",
 };
+/// Room for 2,000 samples of 10,000 sites, with their coordinates.
 pub(super) const CELLS: Limit = Limit {
-    most: 20_000_000,
+    most: 21_000_000,
     of: "cells",
 };
 pub(super) const LABELS: Limit = Limit {
@@ -42,6 +43,10 @@ pub(super) const LABELS: Limit = Limit {
 pub(super) const BLOCKS: Limit = Limit {
     most: 50_000,
     of: "blocks of numbers",
+};
+pub(super) const SAMPLES: Limit = Limit {
+    most: 50_000,
+    of: "samples",
 };
 pub(super) const SHEETS: Limit = Limit {
     most: 256,

@@ -1,4 +1,4 @@
-//! Reads the files that labs keep: priors, lists of sites and readings.
+//! Reads the files that labs keep: priors, histories, lists of sites and readings.
 //!
 //! A file passes one way through four modules, none of which imports a later one. Its *format*
 //! turns bytes into *cells*: sheets of text, or a grid of numbers. A sheet's *layout* says where its
@@ -22,7 +22,7 @@ pub use cells::names::{escape_text, is_garbled, own_column};
 pub use cells::well::Plate;
 pub use error::{Choice, TableError};
 pub use options::Options;
-pub use roles::{ANSWER_COLUMNS, ReadingRow, Sites, Values};
+pub use roles::{ANSWER_COLUMNS, ReadingRow, Sample, Samples, Sites, Values};
 
 /// Reads points and their values. If there are `known` axes, the result has those, in their order.
 pub fn read_values(
@@ -30,8 +30,20 @@ pub fn read_values(
     known: &[KnownAxis],
     options: &Options,
 ) -> Result<Values, TableError> {
+    options.check_one_sample()?;
     trials::read(bytes, options, |content, options| {
         roles::values(content, known, options)
+    })
+}
+
+/// Reads one sample or many, as [`read_values`] reads one.
+pub fn read_samples(
+    bytes: &[u8],
+    known: &[KnownAxis],
+    options: &Options,
+) -> Result<Samples, TableError> {
+    trials::read(bytes, options, |content, options| {
+        roles::samples(content, known, options)
     })
 }
 
@@ -54,6 +66,7 @@ pub fn read_readings(
     labels: &[String],
     options: &Options,
 ) -> Result<Vec<ReadingRow>, TableError> {
+    options.check_one_sample()?;
     trials::read(bytes, options, |content, options| {
         roles::readings(content, known, labels, options)
     })

@@ -3,6 +3,7 @@
 use encoding_rs::Encoding;
 
 use super::error::{Choice, TableError};
+use super::limits;
 
 /// How to read a file, where the file alone does not say. Fill it with [`Options::set`].
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -13,6 +14,8 @@ pub struct Options {
     pub value: Option<String>,
     /// Whether values must lie above zero, as on a log scale. The campaign sets this, not the user.
     pub needs_positive: bool,
+    /// What tells a history's samples apart.
+    pub(super) sample: Vec<String>,
     pub(super) sheet: Option<String>,
     pub(super) block: Option<BlockChoice>,
     pub(super) filters: Vec<String>,
@@ -132,7 +135,7 @@ pub enum Header {
 
 impl Options {
     /// The name of every option.
-    pub const NAMES: [&str; 13] = [
+    pub const NAMES: [&str; 14] = [
         "axes",
         "value",
         "sheet",
@@ -146,6 +149,7 @@ impl Options {
         "encoding",
         "dates",
         "extent",
+        "sample",
     ];
 
     /// Takes one option of a query or form, and returns false if it is not about tables.
@@ -164,6 +168,11 @@ impl Options {
                 )
             }
             "value" => self.value = Some(text.to_owned()),
+            "sample" => {
+                self.sample = split_names(text)
+                    .filter(|items| items.len() <= limits::AXES.most)
+                    .ok_or_else(|| refuse("a column, FIRST..LAST, columns, blocks or none"))?;
+            }
             "sheet" => self.sheet = Some(text.to_owned()),
             "where" if text.contains(':') => {
                 self.filters
@@ -232,6 +241,16 @@ impl Options {
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    /// Refuses `sample=` for a file that has to be of one sample.
+    pub(super) fn check_one_sample(&self) -> Result<(), TableError> {
+        if self.sample.is_empty() {
+            return Ok(());
+        }
+        Err(TableError::invalid(
+            "sample= is for a series' history; pick one sample with where=, block= or value=",
+        ))
     }
 
     /// Whether the options speak of columns, which only a table has.

@@ -67,7 +67,7 @@ impl Trials<'_> {
         let settled = [settled, &[choice.parameter]].concat();
         let is_new = |next: &&Choice| {
             chosen != *options
-                && (["missing", "extent"].contains(&next.parameter)
+                && (["missing", "extent", "sample"].contains(&next.parameter)
                     || !settled.contains(&next.parameter))
         };
         let works = (error.choices().iter().filter(is_new))

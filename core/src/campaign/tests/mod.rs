@@ -1,6 +1,7 @@
 //! The rules of asks and tells, with the clock in the test's hands.
 
 mod asking;
+mod histories;
 mod telling;
 
 use std::sync::Arc;

@@ -72,6 +72,7 @@ fn is_round(size: f64) -> bool {
 }
 
 /// Refuses a least or greatest value that is a usual filler and lies far outside the others.
+/// `places` may be empty.
 pub fn check(
     values: &[f64],
     places: &[Option<Place>],
@@ -105,7 +106,9 @@ pub fn check(
         };
         if is_far {
             let first = values.iter().position(|&value| value == suspect);
-            return Err(doubt(suspect, values, others).at(first.and_then(|first| places[first])));
+            return Err(
+                doubt(suspect, values, others).at(first.and_then(|first| *places.get(first)?))
+            );
         }
     }
     Ok(())

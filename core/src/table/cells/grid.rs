@@ -15,7 +15,7 @@ pub struct Grid {
 pub type Datum = (f64, Option<Place>);
 pub const GAP: Datum = (f64::NAN, None);
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct GridAxis {
     pub name: String,
     pub levels: Column,
@@ -63,6 +63,11 @@ impl Grid {
         };
         let axes = shape.iter().enumerate().map(axis).collect();
         Self { axes, cells }
+    }
+
+    /// Whether it is a plate.
+    pub fn has_letters(&self) -> bool {
+        self.axes.iter().any(|axis| axis.source == Source::Letters)
     }
 }
 

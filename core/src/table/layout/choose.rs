@@ -1,19 +1,33 @@
 //! Chooses among a file's sheets and blocks, or lists them for the user to choose.
 
 use super::block::Block;
+use super::titles::titles;
 use super::{finder, matrix};
 use crate::table::cells::sheet::{Row, Sheet};
-use crate::table::error::{Choice, MAX_CHOICES, TableError, excerpt};
+use crate::table::error::{Choice, MAX_CHOICES, TableError};
 use crate::table::options::{BlockChoice, Delimiter, Header, Options};
-
-/// How far above a block its title is looked for.
-const TITLE_REACH: usize = 40;
 
 /// The blocks of numbers to read: one, unless `block=all`.
 pub fn choose_blocks<'a>(
     sheets: &'a [Sheet],
     options: &Options,
 ) -> Result<Vec<Block<'a>>, TableError> {
+    choose(find(sheets, options)?, options)
+}
+
+/// Every block of every sheet, unless `block=` picks one. There is at least one.
+pub fn choose_every_block<'a>(
+    sheets: &'a [Sheet],
+    options: &Options,
+) -> Result<Vec<Block<'a>>, TableError> {
+    let blocks = find(sheets, options)?;
+    match options.block {
+        None | Some(BlockChoice::All) if !blocks.is_empty() => Ok(blocks),
+        _ => choose(blocks, options),
+    }
+}
+
+fn find<'a>(sheets: &'a [Sheet], options: &Options) -> Result<Vec<Block<'a>>, TableError> {
     let mut runs = Vec::new();
     for sheet in sheets {
         runs.extend(match options.header {
@@ -21,11 +35,10 @@ pub fn choose_blocks<'a>(
             header => finder::runs(sheet, header.is_none())?,
         });
     }
-    let blocks = finder::worth_offering(runs)
+    Ok(finder::worth_offering(runs)
         .into_iter()
         .flat_map(|block| matrix::frames(block, options))
-        .collect();
-    choose(blocks, options)
+        .collect())
 }
 
 /// As [`choose_blocks`], for a table whose header can be told by its names. `None` if no row is such a header.
@@ -86,45 +99,15 @@ fn choose<'a>(blocks: Vec<Block<'a>>, options: &Options) -> Result<Vec<Block<'a>
         .iter()
         .zip(titles(listed))
         .zip(1..)
-        .map(|((block, title), number)| Choice::new("block", number, title + &block.describe()));
+        .map(|((block, title), number)| {
+            let title = title
+                .map(|line| format!("\"{line}\", "))
+                .unwrap_or_default();
+            Choice::new("block", number, title + &block.describe())
+        });
     let others = [
         Choice::new("block", "last", "The last block"),
         Choice::new("block", "all", "Every block together"),
     ];
     Err(TableError::invalid(problem).offering(each.chain(others)))
-}
-
-/// For each block, the highest line above it that tells it from the others, such as `WAFER ID Slot02`.
-fn titles(blocks: &[Block]) -> Vec<String> {
-    let floors = [0]
-        .into_iter()
-        .chain(blocks.iter().map(|block| block.extent.end));
-    let lines_above = |(block, floor): (&Block, usize)| {
-        let top = block
-            .header
-            .map_or(block.extent.start, |header| header.position);
-        let line = |row: Row| excerpt(row.texts().take(8).collect::<Vec<_>>().join(" ").trim());
-        block
-            .sheet
-            .rows(floor..top)
-            .rev()
-            .take(TITLE_REACH)
-            .map(line)
-            .collect::<Vec<_>>()
-    };
-    let above: Vec<Vec<String>> = blocks.iter().zip(floors).map(lines_above).collect();
-    let shared = above.iter().map(Vec::len).min().unwrap_or(0);
-    let telling = (0..shared)
-        .rev()
-        .find(|&height| above.iter().any(|lines| lines[height] != above[0][height]))
-        .unwrap_or(0);
-    above
-        .iter()
-        .map(|lines| {
-            lines
-                .get(telling)
-                .map(|line| format!("\"{line}\", "))
-                .unwrap_or_default()
-        })
-        .collect()
 }

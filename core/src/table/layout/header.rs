@@ -99,12 +99,14 @@ pub(super) fn has_numbers_for_names(row: Row) -> bool {
     if heads_wells || plate::is_header(row, next) {
         return true;
     }
-    let over_numbers = next
+    let mut named = next
         .numbers()
-        .filter(|&(index, _)| row.kind(index) == Kind::Text)
-        .count();
-    if over_numbers >= 2 {
-        return row.width() == next.width() && row.kind(row.lead()) == Kind::Text;
+        .filter(|&(index, _)| row.kind(index) == Kind::Text);
+    if let (Some((first, _)), Some(_)) = (named.next(), named.next()) {
+        // The last columns may begin with gaps.
+        let mut below = std::iter::successors(Some(next), |row| row.next())
+            .take_while(|below| below.kind(first) == Kind::Number && below.width() <= row.width());
+        return row.is_labelled() && below.any(|below| below.width() == row.width());
     }
     let corner = next.lead();
 

@@ -9,8 +9,10 @@ mod matrix;
 mod numbering;
 mod plate;
 mod shape;
+mod titles;
 
 pub use block::Block;
-pub use choose::{choose_blocks, choose_blocks_under};
+pub use choose::{choose_blocks, choose_blocks_under, choose_every_block};
 pub use decimal::NumberReader;
 pub use shape::{as_grid, names_axes};
+pub use titles::names;

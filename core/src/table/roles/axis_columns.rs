@@ -4,6 +4,7 @@ use super::frame::Frame;
 use crate::domain::Coordinate;
 use crate::table::cells::column::{Column, KnownAxis, names_of};
 use crate::table::cells::names::{is_among, same_name};
+use crate::table::cells::number::Kind;
 use crate::table::cells::sheet::Row;
 use crate::table::cells::well::{self, Plate};
 use crate::table::error::{Choice, MAX_CHOICES, TableError, excerpt};
@@ -51,6 +52,11 @@ impl AxisColumn {
                 .number(row, self.index, "A coordinate on this axis must be one"),
         }
     }
+}
+
+/// Whether the axes give a row a place: none of its numbers is marked as missing.
+pub fn place_row(axes: &[AxisColumn], row: Row) -> bool {
+    (axes.iter()).all(|axis| axis.form == Form::Label || row.kind(axis.index) != Kind::Missing)
 }
 
 /// The axes over all of a frame's rows.

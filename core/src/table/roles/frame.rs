@@ -323,17 +323,19 @@ impl<'a> Frame<'a> {
             .len()
     }
 
+    /// How many different things the rows say in these columns together.
+    pub fn combinations(&self, columns: &[usize]) -> usize {
+        let texts = |row: &Row<'a>| columns.iter().map(|&index| row.text(index)).collect();
+        self.rows
+            .iter()
+            .map(texts)
+            .collect::<HashSet<Vec<_>>>()
+            .len()
+    }
+
     /// Whether no two rows agree in all of these columns.
     pub fn tells_rows_apart(&self, columns: &[usize]) -> bool {
-        let mut seen = HashSet::new();
-        self.rows.iter().all(|row| {
-            seen.insert(
-                columns
-                    .iter()
-                    .map(|&index| row.text(index))
-                    .collect::<Vec<_>>(),
-            )
-        })
+        self.combinations(columns) == self.rows.len()
     }
 
     /// Whether a column numbers the rows, from 0 or 1.

@@ -109,7 +109,7 @@ impl Grid {
             .product()
     }
 
-    fn position(&self, name: &str) -> Option<usize> {
+    pub(super) fn position(&self, name: &str) -> Option<usize> {
         self.axes
             .iter()
             .position(|axis| same_name(&axis.name, name))
@@ -138,17 +138,18 @@ impl Grid {
                 self.names()
             ))
         })?;
-        let stride = self.stride(axis);
-        let count = self.axes.remove(axis).levels.count();
-        self.cells = self
-            .cells
-            .chunks(stride)
-            .skip(level)
-            .step_by(count)
-            .flatten()
-            .copied()
-            .collect();
+        *self = self.slice(axis, level);
         Ok(())
+    }
+
+    /// The cells at one level of an axis, without that axis.
+    pub(super) fn slice(&self, axis: usize, level: usize) -> Self {
+        let runs = self.cells.chunks(self.stride(axis).max(1));
+        let runs = runs.skip(level).step_by(self.axes[axis].levels.count());
+        Self {
+            axes: [&self.axes[..axis], &self.axes[axis + 1..]].concat(),
+            cells: runs.flatten().copied().collect(),
+        }
     }
 
     /// Gives the axes the names in `axes=`, and returns the order in which they are wanted.

@@ -1,4 +1,4 @@
-//! What a table's columns and a grid's axes stand for, in a prior, a list of sites or a tell.
+//! What a table's columns and a grid's axes stand for, in a prior, a history, a list of sites or a tell.
 
 mod alignment;
 mod axis_columns;
@@ -9,11 +9,13 @@ mod grid;
 mod metadata;
 mod points;
 mod readings;
+mod samples;
 mod sites;
 mod values;
 mod vocabulary;
 
 pub use points::Values;
 pub use readings::{ANSWER_COLUMNS, ReadingRow, readings};
+pub use samples::{Sample, Samples, samples};
 pub use sites::{Sites, sites};
 pub use values::values;

@@ -1,12 +1,12 @@
 //! A file as a prior: points, and a value at each.
 
-use super::axis_columns::{self, Form};
+use super::axis_columns;
 use super::frame::Frame;
 use super::points::{Values, append_axes, for_later_blocks};
 use super::{evident, extent, grid};
 use crate::table::cells::column::KnownAxis;
 use crate::table::cells::names::same_name;
-use crate::table::cells::number::{self, Kind};
+use crate::table::cells::number;
 use crate::table::cells::{Content, filler};
 use crate::table::error::TableError;
 use crate::table::layout::{self, Block};
@@ -97,10 +97,9 @@ fn read_block(block: &Block, known: &[KnownAxis], options: &Options) -> Result<V
     let rows = std::mem::take(&mut frame.rows);
     let mut values = Vec::with_capacity(rows.len());
     for &row in &rows {
-        let has_place = axes
-            .iter()
-            .all(|axis| axis.form == Form::Label || row.kind(axis.index) != Kind::Missing);
-        if has_place && let Some(number) = frame.numbers.value(row, value)? {
+        if axis_columns::place_row(&axes, row)
+            && let Some(number) = frame.numbers.value(row, value)?
+        {
             values.push(number);
             frame.rows.push(row);
         }

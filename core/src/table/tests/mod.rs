@@ -3,6 +3,7 @@
 mod grids;
 mod lists;
 mod priors;
+mod samples;
 mod tables;
 mod tells;
 

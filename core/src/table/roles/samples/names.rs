@@ -1,0 +1,46 @@
+//! Tells the headings of samples from those of different quantities.
+
+use std::collections::HashSet;
+
+use crate::table::roles::frame::Frame;
+
+/// Two may well be two results, as `Value 1` and `Value 2` are of an ellipsometer.
+const LEAST_IN_A_RUN: usize = 3;
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+/// The longest run of `columns` whose names differ only in a number or a date, if it is long
+/// enough to be a run of samples.
+pub fn longest_run<'a>(frame: &Frame, columns: &'a [usize]) -> Option<&'a [usize]> {
+    let are_alike = |left: &usize, right: &usize| {
+        let stem = stem(frame.name(*left));
+        stem.is_some() && stem == self::stem(frame.name(*right))
+    };
+    let run = columns.chunk_by(are_alike).max_by_key(|run| run.len())?;
+    // A name that comes for each of several quantities heads no one sample.
+    let names: HashSet<&str> = run.iter().map(|&index| frame.name(index)).collect();
+    (names.len() >= LEAST_IN_A_RUN && 2 * names.len() > run.len()).then_some(run)
+}
+
+/// A name's words without its numbers and months, if it has any of those.
+fn stem(name: &str) -> Option<Vec<String>> {
+    let is_month = |word: &String| word.len() >= 3 && MONTHS.iter().any(|m| m.starts_with(word));
+    let (months, words): (Vec<_>, Vec<_>) = name
+        .split(|character: char| !character.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .partition(is_month);
+    (name.contains(char::is_numeric) || !months.is_empty()).then_some(words)
+}
