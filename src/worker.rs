@@ -1,5 +1,7 @@
 //! Claims the campaigns whose fit is out of date, refits them and publishes the result.
 //!
+//! It also keeps series up to date, ahead of the requests that would otherwise have to.
+//!
 //! Signals only shorten the wait. Polling is what guarantees that every campaign gets its turn.
 //!
 //! Where tells come faster than fits, fitting could take every core and slow the tells, to make
@@ -34,6 +36,10 @@ const FATAL_CAUSE: &str = "its process died each time that it was tried, perhaps
 const FATAL_RETRY: (Duration, Duration) = (Duration::from_secs(30), Duration::from_secs(86_400));
 /// How often to look for what a crash left of a campaign that was being made or deleted.
 const SWEEP: Duration = Duration::from_secs(3600);
+/// How often to look for samples to collect, and for series to learn.
+const SERIES_POLL: Duration = Duration::from_secs(1);
+/// A series that changed more lately than this is likely to change again.
+const SERIES_QUIET: Duration = Duration::from_secs(2);
 /// A campaign that is this many revisions behind is being told faster than it is fitted.
 const OUTRUN: i64 = 3;
 /// Such campaigns keep all the workers together busy for about one part in this many.
@@ -51,6 +57,8 @@ pub async fn run(service: &Service, count: usize, stop: &CancellationToken) {
         never = poll(service) => match never {},
         never = listen(service) => match never {},
         never = sweep(service) => match never {},
+        never = collect_samples(service) => match never {},
+        never = learn_series(service) => match never {},
     }
 }
 
@@ -191,6 +199,38 @@ async fn sweep(service: &Service) -> Infallible {
             tracing::warn!(%error, "could not sweep the database");
         }
         sleep(SWEEP).await;
+    }
+}
+
+/// Takes the readings of campaigns that have ended into their series.
+async fn collect_samples(service: &Service) -> Infallible {
+    loop {
+        sleep(SERIES_POLL).await;
+        let debtors = async { service.store().read().await?.debtors(None).await };
+        let debtors = debtors.await.unwrap_or_else(|error| {
+            tracing::warn!(%error, "could not look for samples to collect");
+            Vec::new()
+        });
+        for campaign in debtors {
+            if let Err(error) = service.collect_sample(campaign).await {
+                tracing::warn!(%error, %campaign, "could not collect a sample");
+            }
+        }
+    }
+}
+
+/// Learns the series that have changed. Where that fails, the next request that needs it tries again.
+async fn learn_series(service: &Service) -> Infallible {
+    loop {
+        match service.store().claim_series(SERIES_QUIET).await {
+            Ok(Some(series)) => match service.learn_ahead(series).await {
+                Ok(()) | Err(Error::NoSeries(_) | Error::FitLate) => continue,
+                Err(error) => tracing::warn!(%error, %series, "could not learn a series"),
+            },
+            Ok(None) => {}
+            Err(error) => tracing::warn!(%error, "could not look for series to learn"),
+        }
+        sleep(SERIES_POLL).await;
     }
 }
 

@@ -70,7 +70,8 @@ pub(super) fn needed_role(method: &Method, route: &str) -> Role {
         "/v1/campaigns/{id}/predict" | "/v1/tables/inspect" => Role::Read,
         "/v1/campaigns/{id}/ask"
         | "/v1/campaigns/{id}/tell"
-        | "/v1/campaigns/{id}/observations/{observation}" => Role::Measure,
+        | "/v1/campaigns/{id}/observations/{observation}"
+        | "/v1/series/{id}/campaigns" => Role::Measure,
         _ => Role::Manage,
     }
 }

@@ -1,5 +1,6 @@
 //! Export and import of whole campaigns.
 
+use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
@@ -15,6 +16,19 @@ use strandline_core::campaign::limits;
 
 /// In MiB. An export holds what many requests brought, and must fit through whole.
 const IMPORT_LIMIT: usize = limits::EXPORT_BYTES >> 20;
+
+/// The body of an import: the file, alone or in a form.
+pub type ExportFile = Payload<IMPORT_LIMIT>;
+
+impl ExportFile {
+    /// Hands the file over, so that it is freed once it has been parsed.
+    pub fn take_file(&mut self) -> Bytes {
+        match self.form.take().as_deref() {
+            Some([file]) => file.bytes.clone(),
+            _ => std::mem::take(&mut self.bytes),
+        }
+    }
+}
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -33,14 +47,20 @@ async fn export_campaign(
     Id(id): Id,
     _: NoParameters,
 ) -> Reply<Response> {
+    let name = format!("{id}.strandline.json");
+    Ok(attachment(&name, service.export(id).await?))
+}
+
+/// An export, for a browser to save as `name`.
+pub fn attachment(name: &str, json: Vec<u8>) -> Response {
     let headers = [
         (header::CONTENT_TYPE, "application/json".to_owned()),
         (
             header::CONTENT_DISPOSITION,
-            format!("attachment; filename=\"{id}.strandline.json\""),
+            format!("attachment; filename=\"{name}\""),
         ),
     ];
-    Ok((headers, service.export(id).await?).into_response())
+    (headers, json).into_response()
 }
 
 /// Import an exported campaign
@@ -51,13 +71,8 @@ async fn export_campaign(
 async fn import_campaign(
     State(service): State<Service>,
     _: NoParameters,
-    mut payload: Payload<IMPORT_LIMIT>,
+    mut payload: ExportFile,
 ) -> Reply<Response> {
-    // The file is handed over, so that it is freed once it has been parsed.
-    let file = match payload.form.take().as_deref() {
-        Some([file]) => file.bytes.clone(),
-        _ => std::mem::take(&mut payload.bytes),
-    };
-    let key = payload.key.as_ref();
+    let (file, key) = (payload.take_file(), payload.key.as_ref());
     created(&service, key, service.import(file, key)).await
 }

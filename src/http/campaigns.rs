@@ -32,9 +32,11 @@ pub fn routes() -> Routes {
 #[derive(Serialize, ToSchema)]
 #[schema(as = Campaign)]
 pub struct CampaignBody {
-    id: Uuid,
+    pub id: Uuid,
     #[schema(value_type = String, format = DateTime)]
     created_at: Timestamp,
+    /// The series that it is one of.
+    series: Option<Uuid>,
     #[serde(flatten)]
     settings: Settings,
     #[serde(flatten)]
@@ -52,6 +54,7 @@ impl From<Overview> for CampaignBody {
         Overview {
             id,
             created_at,
+            series,
             settings,
             outline,
             status,
@@ -60,6 +63,7 @@ impl From<Overview> for CampaignBody {
         Self {
             id,
             created_at,
+            series,
             settings: settings.shown(),
             status,
             outline,

@@ -2,9 +2,14 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use axum::http::{HeaderMap, StatusCode};
+use axum::body::{Body, to_bytes};
+use axum::extract::Request;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use headers::{ETag, HeaderMapExt, IfNoneMatch};
+
+use super::problem::{ProblemDetails, Reply};
 
 /// Names one version of an answer.
 pub struct Tag(ETag);
@@ -30,4 +35,21 @@ impl Tag {
         response.headers_mut().typed_insert(self.0.clone());
         response
     }
+}
+
+/// Tags each answer to a read by its own bytes. That suits routes whose costly part is stored.
+pub async fn by_content(request: Request, next: Next) -> Reply<Response> {
+    let (is_read, headers) = (request.method().is_safe(), request.headers().clone());
+    let response = next.run(request).await;
+    if !is_read || response.status() != StatusCode::OK {
+        return Ok(response);
+    }
+    let (head, body) = response.into_parts();
+    let bytes = to_bytes(body, usize::MAX)
+        .await
+        .map_err(ProblemDetails::internal)?;
+    let tag = Tag::of(&bytes);
+    let whole = || tag.on(Response::from_parts(head, Body::from(bytes)));
+    let answer = tag.unchanged(&headers).unwrap_or_else(whole);
+    Ok(([(header::CACHE_CONTROL, "private, no-cache")], answer).into_response())
 }

@@ -5,11 +5,14 @@ use utoipa::ToSchema;
 use super::payload::{Part, Payload};
 use super::query::{Pairs, refuse};
 use crate::service::NewCampaign;
+use strandline_core::campaign::series::SeriesDraft;
 use strandline_core::campaign::upload::{Upload, Uploads};
 use strandline_core::campaign::{Fields, PriorSource, Refusal, json, limits};
 use strandline_core::table;
 
-const FILE_FIELDS: [&str; 4] = ["prior", "candidates", "cells", "region"];
+/// The fields for the files of values of a campaign, and of a series.
+const PRIOR: &str = "prior";
+const HISTORY: &str = "history";
 
 /// A table: delimited text, a matrix, a well plate, xlsx, npy, or an ESRI, Surfer or ZMAP grid.
 #[derive(ToSchema)]
@@ -42,26 +45,39 @@ pub struct CampaignForm {
     region: Option<Vec<u8>>,
 }
 
-/// Reads a new campaign from a form's parts and the request's query.
-pub fn new_campaign(parts: &[Part], mut pairs: Pairs) -> Result<NewCampaign, Refusal> {
-    // A browser sends a field that was left empty, too.
-    let is_given = |part: &&Part| {
-        !part.bytes.is_empty() || part.file_name.as_ref().is_some_and(|name| !name.is_empty())
-    };
-    let (files, fields): (Vec<_>, Vec<_>) = parts
-        .iter()
-        .filter(is_given)
-        .partition(|part| FILE_FIELDS.contains(&part.name.as_str()));
-    add_fields(&mut pairs, fields)?;
-    let uploads = uploads(&files, &mut pairs)?;
+/// A series as a form. Any field of a `SeriesDraft` may also stand alone, as may any option for
+/// reading the files. An option can name its file, as in `history.1.block`.
+#[derive(ToSchema)]
+#[expect(
+    dead_code,
+    reason = "it only describes the form in the OpenAPI document"
+)]
+pub struct SeriesForm {
+    /// A `SeriesDraft`, as JSON.
+    spec: Option<String>,
+    /// A number, or `[low, high]`.
+    threshold: Option<String>,
+    /// `above`, `below`, `between` or `outside`.
+    side: Option<String>,
+    /// Earlier samples: a file each, a column each, a block each, or a long table.
+    history: Option<Vec<TableFile>>,
+    /// For a long table: the column that names each row's sample.
+    sample: Option<String>,
+    /// The only points that can be suggested.
+    candidates: Option<TableFile>,
+    /// The points to map.
+    cells: Option<TableFile>,
+    /// The site's outline, as GeoJSON.
+    #[schema(value_type = Option<String>, format = Binary)]
+    region: Option<Vec<u8>>,
+}
 
-    let mut fields = Fields::default();
-    for (name, text) in &pairs.0 {
-        match name.as_str() {
-            "spec" => fields
-                .merge(json::parse(text.as_bytes()).map_err(|refusal| refusal.in_parameter(name))?),
-            _ => fields.set_from_text(name, text),
-        }?;
+/// Reads a new campaign from a form's parts and the request's query.
+pub fn new_campaign(parts: &[Part], pairs: Pairs) -> Result<NewCampaign, Refusal> {
+    let (fields, uploads) = description(parts, pairs, PRIOR)?;
+    if uploads.priors.len() > limits::PRIORS {
+        let detail = format!("a campaign may have at most {} priors", limits::PRIORS);
+        return Err(Refusal::too_large("", detail).in_parameter(PRIOR));
     }
     let mut draft = fields.into_draft()?;
     let mut domain = draft.domain.take().unwrap_or_default();
@@ -77,37 +93,92 @@ pub fn new_campaign(parts: &[Part], mut pairs: Pairs) -> Result<NewCampaign, Ref
     )
 }
 
+/// Reads a new series from a form's parts and the request's query.
+pub fn new_series(parts: &[Part], pairs: Pairs) -> Result<SeriesDraft, Refusal> {
+    let (fields, uploads) = description(parts, pairs, HISTORY)?;
+    SeriesDraft::from_form(&fields, uploads)
+}
+
+/// The files of samples in a request: its body, or its form's. The form's other fields join `pairs`,
+/// from which the options for reading the files are then taken.
+pub fn history_files<'a>(
+    payload: &'a Payload,
+    pairs: &mut Pairs,
+) -> Result<Vec<Upload<'a>>, Refusal> {
+    match &payload.form {
+        Some(parts) if parts.iter().any(|part| part.name == HISTORY) => {
+            let files = files_among(parts, &[HISTORY], pairs)?;
+            Ok(uploads(&files, pairs, HISTORY)?.priors)
+        }
+        _ => Ok(vec![single_file(payload, pairs)?]),
+    }
+}
+
+/// The fields and the files of a form, whose files of values are in the field `maps`.
+fn description<'a>(
+    parts: &'a [Part],
+    mut pairs: Pairs,
+    maps: &str,
+) -> Result<(Fields, Uploads<'a>), Refusal> {
+    let files = files_among(parts, &[maps, "candidates", "cells", "region"], &mut pairs)?;
+    let uploads = uploads(&files, &mut pairs, maps)?;
+    let mut fields = Fields::default();
+    for (name, text) in &pairs.0 {
+        match name.as_str() {
+            "spec" => fields
+                .merge(json::parse(text.as_bytes()).map_err(|refusal| refusal.in_parameter(name))?),
+            _ => fields.set_from_text(name, text),
+        }?;
+    }
+    Ok((fields, uploads))
+}
+
+/// The parts in the fields that take files. The others join `pairs`.
+fn files_among<'a>(
+    parts: &'a [Part],
+    file_fields: &[&str],
+    pairs: &mut Pairs,
+) -> Result<Vec<&'a Part>, Refusal> {
+    // A browser sends a field that was left empty, too.
+    let is_given = |part: &&Part| {
+        !part.bytes.is_empty() || part.file_name.as_ref().is_some_and(|name| !name.is_empty())
+    };
+    let (files, fields): (Vec<_>, Vec<_>) = parts
+        .iter()
+        .filter(is_given)
+        .partition(|part| file_fields.contains(&part.name.as_str()));
+    add_fields(pairs, fields, file_fields)?;
+    Ok(files)
+}
+
 /// Gives each file its options: those for all files, then those for its field, then its own.
-fn uploads<'a>(files: &[&'a Part], pairs: &mut Pairs) -> Result<Uploads<'a>, Refusal> {
+fn uploads<'a>(files: &[&'a Part], pairs: &mut Pairs, maps: &str) -> Result<Uploads<'a>, Refusal> {
     let mut uploads = Uploads::default();
     if files.is_empty() {
         return Ok(uploads);
     }
     let mut shared = pairs.take_table_options();
-    let for_priors = shared.set_on(table::Options::default())?;
-    // Only priors have a column of values, and a domain to be placed on.
-    shared.take(|name| name == "value" || name == "extent");
+    let for_maps = shared.set_on(table::Options::default())?;
+    // Only maps have values, samples and a domain to be placed on.
+    shared.take(|name| ["value", "sample", "extent"].contains(&name));
     let for_sites = shared.set_on(table::Options::default())?;
 
-    let named = |field: &'static str| files.iter().copied().filter(move |part| part.name == field);
-    if named("prior").count() > limits::PRIORS {
-        let detail = format!("a campaign may have at most {} priors", limits::PRIORS);
-        return Err(Refusal::too_large("", detail).in_parameter("prior"));
-    }
-    let own = (1..).zip(named("prior")).map(|(number, part)| {
+    let named =
+        |field: &str| Vec::from_iter(files.iter().copied().filter(|part| part.name == field));
+    let own = (1..).zip(named(maps)).map(|(number, part)| {
         (
-            format!("prior.{number}"),
+            format!("{maps}.{number}"),
             part,
-            pairs.take_under(&format!("prior.{number}.")),
+            pairs.take_under(&format!("{maps}.{number}.")),
         )
     });
     let own: Vec<_> = own.collect();
     if !own.is_empty() {
-        let for_priors = pairs.take_under("prior.").set_on(for_priors)?;
+        let for_maps = pairs.take_under(&format!("{maps}.")).set_on(for_maps)?;
         for (field, part, options) in own {
             uploads
                 .priors
-                .push(upload(field, part, options.set_on(for_priors.clone())?));
+                .push(upload(field, part, options.set_on(for_maps.clone())?));
         }
     }
     for (field, place) in [
@@ -136,7 +207,7 @@ pub fn single_file<'a>(payload: &'a Payload, pairs: &mut Pairs) -> Result<Upload
     let (mut name, mut bytes) = (None, &payload.bytes);
     if let Some(parts) = &payload.form {
         let is_file = |part: &&Part| {
-            part.file_name.is_some() || ["file", "prior"].contains(&part.name.as_str())
+            part.file_name.is_some() || ["file", PRIOR].contains(&part.name.as_str())
         };
         let (files, fields): (Vec<_>, Vec<_>) = parts.iter().partition(is_file);
         let [file] = files[..] else {
@@ -146,7 +217,7 @@ pub fn single_file<'a>(payload: &'a Payload, pairs: &mut Pairs) -> Result<Upload
             ));
         };
         (name, bytes) = (file.file_name.clone(), &file.bytes);
-        add_fields(pairs, fields)?;
+        add_fields(pairs, fields, &["file"])?;
     }
     let options = pairs
         .take_table_options()
@@ -168,14 +239,14 @@ fn upload(field: String, part: &Part, options: table::Options) -> Upload<'_> {
     }
 }
 
-fn add_fields(pairs: &mut Pairs, fields: Vec<&Part>) -> Result<(), Refusal> {
+fn add_fields(pairs: &mut Pairs, fields: Vec<&Part>, file_fields: &[&str]) -> Result<(), Refusal> {
     for Part { name, bytes, .. } in fields {
         let text = str::from_utf8(bytes).map_err(|_| {
             refuse(
                 name,
                 format!(
                     "`{name}` is not text; files go in {}",
-                    FILE_FIELDS.join(", ")
+                    file_fields.join(", ")
                 ),
             )
         })?;

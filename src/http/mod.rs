@@ -23,6 +23,7 @@ mod posterior;
 mod priors;
 mod problem;
 mod query;
+mod series;
 mod suggestions;
 mod tables;
 mod tell;
@@ -75,6 +76,7 @@ fn api() -> Routes {
         .merge(map::routes())
         .merge(posterior::routes())
         .merge(events::routes())
+        .merge(series::routes())
         .merge(tables::routes())
         .merge(archive::routes())
         .merge(metrics::routes())

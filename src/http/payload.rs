@@ -11,12 +11,13 @@ use tower_http::timeout::TimeoutError;
 use super::memory::Claim;
 use super::problem::{ProblemDetails, Reply};
 use crate::service::{Allowance, Error, Holder, RequestKey, Service};
-use strandline_core::campaign::{Fault, Refusal, json};
+use strandline_core::campaign::{Fault, Refusal, json, limits};
 
 pub const MEBIBYTE: usize = 1 << 20;
 /// A body up to this size is parsed in less time than it takes to hand it to another thread.
 const SMALL: usize = 16 * 1024;
-const FORM_PARTS: usize = 256;
+/// A file for each sample of a series, and the fields beside them.
+const FORM_PARTS: usize = limits::SAMPLES + 256;
 
 /// A body of at most `MEBIBYTES`.
 #[derive(Clone)]

@@ -84,7 +84,7 @@ impl From<Error> for ProblemDetails {
     fn from(error: Error) -> Self {
         let (status, name) = match error {
             Error::Refused(refusal) => return refusal.into(),
-            Error::NoCampaign(_) => (StatusCode::NOT_FOUND, "not-found"),
+            Error::NoCampaign(_) | Error::NoSeries(_) => (StatusCode::NOT_FOUND, "not-found"),
             Error::KeyReused => (StatusCode::UNPROCESSABLE_ENTITY, "key-reused"),
             Error::QueueFull | Error::NoRoom => (StatusCode::TOO_MANY_REQUESTS, "queue-full"),
             Error::FitFailed(_) => (StatusCode::SERVICE_UNAVAILABLE, "fit-failed"),

@@ -45,6 +45,6 @@ impl Service {
         let imported = self
             .offload(move || Archive::import(file.as_ref(), Uuid::now_v7()))
             .await?;
-        self.insert(imported, key).await
+        self.insert(imported, None, key).await
     }
 }

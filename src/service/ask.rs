@@ -82,9 +82,13 @@ impl Service {
             return Ok(Attempt::Again(ask));
         }
         let (now, asking) = (Timestamp::now(), Arc::clone(&waiter.0));
-        let choose = move || campaign.propose(ask, &fitted, now, &asking.cancelled);
-        let proposal = self.maths.run(choose).await?;
+        let choose = move || {
+            let proposal = campaign.propose(ask, &fitted, now, &asking.cancelled);
+            (proposal, fitted.advises_stop())
+        };
+        let (proposal, advises_stop) = self.maths.run(choose).await?;
         let mut change = self.begin(slot).await?;
+        change.advises_stop = advises_stop;
         let attempt = change.next.accept(proposal, change.now)?;
         if let Attempt::Done(asked) = &attempt {
             change.commit(key, asked).await?;

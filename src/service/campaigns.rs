@@ -103,9 +103,17 @@ impl Service {
         Ok(self.store.read().await?.progress(id, after, limit).await?)
     }
 
-    /// Deletes a campaign and all its data.
+    /// Deletes a campaign and all its data. If it has ended, its series keeps its sample.
     pub async fn delete(&self, id: Uuid) -> Result<(), Error> {
-        self.found(id, self.store.withdraw(id).await?.then_some(()))?;
+        loop {
+            if self.head(id).await?.is_in_series {
+                self.await_summaries(&[id]).await;
+                self.collect_sample(id).await?;
+            }
+            if self.store.withdraw(id).await? {
+                break;
+            }
+        }
         self.announce(id);
         self.cache.forget(id);
         self.purge(id).await;

@@ -10,6 +10,7 @@ use uuid::Uuid;
 use super::error::decode;
 use super::idempotency::LARGEST_REPLY;
 use super::load::decode_priors;
+use super::series::enrol;
 use super::{Detail, Error, Freshness, Overview, RequestKey, Service};
 use strandline_core::campaign::{
     Campaign, Definition, Draft, Imported, Labels, Parts, Patch, Prior, PriorOutline, PriorSource,
@@ -48,6 +49,13 @@ impl NewCampaign {
     }
 }
 
+/// Gives a draft a seed, unless it has one.
+pub(super) fn draw_seed(draft: &mut Draft) {
+    if !draft.has_seed {
+        draft.settings.seed = rand::random::<u32>().into();
+    }
+}
+
 impl Service {
     /// Creates a campaign.
     pub async fn create(
@@ -60,9 +68,7 @@ impl Service {
             priors,
             labels,
         } = new;
-        if !draft.has_seed {
-            draft.settings.seed = rand::random::<u32>().into();
-        }
+        draw_seed(&mut draft);
         let mut resolved = Vec::new();
         for (index, prior) in priors.into_iter().enumerate() {
             resolved.push(
@@ -88,14 +94,17 @@ impl Service {
                 parts,
                 progress: Vec::new(),
             },
+            None,
             key,
         )
         .await
     }
 
+    /// Stores a new campaign, as one of a `series` if it is.
     pub(super) async fn insert(
         &self,
         whole: Imported,
+        series: Option<Uuid>,
         key: Option<&RequestKey>,
     ) -> Result<Detail, Error> {
         let id = whole.campaign.id();
@@ -103,7 +112,7 @@ impl Service {
         let domain = self
             .raw(domain.expect("a whole campaign has a domain"))
             .await?;
-        let overview = match self.store_whole(&whole, &domain, key).await {
+        let overview = match self.store_whole(&whole, &domain, series, key).await {
             Ok(overview) => overview,
             Err(error) => {
                 self.purge(id).await;
@@ -122,10 +131,14 @@ impl Service {
         &self,
         whole: &Imported,
         domain: &RawValue,
+        series: Option<Uuid>,
         key: Option<&RequestKey>,
     ) -> Result<Overview, Error> {
         let (id, now) = (whole.campaign.id(), Timestamp::now());
         let mut session = self.store.stage(whole, now).await?;
+        if let Some(series) = series {
+            enrol(&mut session, id, series).await?;
+        }
         let overview = self.found(id, session.overview(id, now).await?)?;
         if let Some(key) = key {
             let reply = Detail {
@@ -222,13 +235,10 @@ impl Service {
     async fn resolve(&self, (name, source): NewPrior, pointer: &str) -> Result<Prior, Error> {
         let (campaign, table) = match source {
             PriorSource::Table(table) => (None, table),
-            PriorSource::Campaign(id) => match self.surface(id).await {
-                Err(missing @ Error::NoCampaign(_)) => {
-                    return Err(Refusal::invalid(pointer, missing).into());
-                }
-                Err(Error::Refused(refusal)) => return Err(refusal.within(pointer).into()),
-                table => (Some(id), table?),
-            },
+            PriorSource::Campaign(id) => {
+                let surface = self.surface(id).await;
+                (Some(id), surface.map_err(|error| error.of_field(pointer))?)
+            }
         };
         Ok(Prior {
             id: Uuid::new_v4(),

@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use crate::store::StoreError;
-use strandline_core::campaign::Refusal;
+use strandline_core::campaign::{FitError, Refusal};
 
 /// A failed use case. Nothing of it was stored, unless the database failed during the commit.
 #[derive(Debug, thiserror::Error)]
@@ -14,6 +14,9 @@ pub enum Error {
     /// No campaign has this id.
     #[error("there is no campaign {0}")]
     NoCampaign(Uuid),
+    /// No series has this id.
+    #[error("there is no series {0}")]
+    NoSeries(Uuid),
     /// An idempotency key came again with other content.
     #[error("this Idempotency-Key was first used with a different request")]
     KeyReused,
@@ -35,6 +38,28 @@ pub enum Error {
     /// The database failed.
     #[error(transparent)]
     Store(#[from] StoreError),
+}
+
+impl Error {
+    /// The same failure, for a campaign that a request only names, in its field at `pointer`.
+    pub(super) fn of_field(self, pointer: &str) -> Self {
+        match self {
+            Self::NoCampaign(_) => Refusal::invalid(pointer, self).into(),
+            Self::Refused(refusal) => refusal.within(pointer).into(),
+            other => other,
+        }
+    }
+}
+
+impl From<FitError> for Error {
+    fn from(error: FitError) -> Self {
+        Self::FitFailed(error.to_string())
+    }
+}
+
+/// Writes a record to be stored.
+pub(super) fn encode(record: &impl serde::Serialize) -> Result<String, Error> {
+    Ok(serde_json::to_string(record).map_err(StoreError::from)?)
 }
 
 /// Reads a record that this service stored.

@@ -157,7 +157,7 @@ impl Service {
             Ok(fitted)
         };
         match self.maths.run(job).await {
-            Ok(outcome) => outcome.map_err(|error: FitError| Error::FitFailed(error.to_string())),
+            Ok(outcome) => outcome.map_err(|error: FitError| error.into()),
             Err(panic @ Error::Panicked(_)) => Err(Error::FitFailed(panic.to_string())),
             Err(other) => Err(other),
         }

@@ -15,6 +15,7 @@ mod fits;
 mod idempotency;
 mod load;
 mod observations;
+mod series;
 mod tokens;
 mod write;
 
@@ -30,10 +31,14 @@ use cpu::CpuPool;
 pub use define::{NewCampaign, NewPrior};
 pub use error::Error;
 pub use fits::{Fitter, Freshness};
+use series::Turns;
+pub use series::{Added, ReviewedSample, SeriesDetail};
 pub use tokens::{Holder, Keyring, Keys};
 
 use crate::store::Store;
-pub use crate::store::{Census, Head, Overview, RequestKey, Role, Status, Token};
+pub use crate::store::{
+    Census, Head, Overview, RequestKey, Role, SeriesOverview, SeriesStatus, Status, Token,
+};
 use strandline_core::campaign::Fitted;
 
 /// The stored text that is read at a time, in MiB. Decoded, it takes several times as much.
@@ -64,6 +69,8 @@ pub struct Service {
     reading: Allowance,
     /// For the fits that are being made.
     fitting: Allowance,
+    /// For what is computed from series.
+    deriving: Arc<Turns>,
     fitter: Fitter,
     has_workers: bool,
     /// Signalled when a campaign may need a fit.
@@ -83,6 +90,7 @@ impl Service {
             clerical: Arc::new(CpuPool::new(4, 1)),
             reading: Allowance::of_mebibytes(READING),
             fitting: Allowance::of_mebibytes(FITTING),
+            deriving: Arc::default(),
             fitter: Fitted::compute,
             has_workers: capacity.has_workers,
             work: Arc::default(),

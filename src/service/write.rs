@@ -14,10 +14,13 @@ pub(super) struct Change<'a> {
     pub next: Campaign,
     /// The time of the change.
     pub now: Timestamp,
+    /// Whether the change hands out the advice to stop.
+    pub advises_stop: bool,
     service: &'a Service,
     slot: &'a Slot,
     session: Session,
     fitted_revision: i64,
+    is_in_series: bool,
     _turn: tokio::sync::OwnedSemaphorePermit,
 }
 
@@ -49,10 +52,12 @@ impl Service {
             return Ok(Change {
                 next,
                 now,
+                advises_stop: false,
                 service: self,
                 slot,
                 session,
                 fitted_revision,
+                is_in_series: head.is_in_series,
                 _turn: turn,
             });
         }
@@ -90,6 +95,10 @@ impl Change<'_> {
         let has_changed = self.next.has_changed();
         if has_changed {
             self.session.save(&self.next).await?;
+        }
+        // The worker may never publish this end, since a burst of tells makes one fit.
+        if self.is_in_series && (self.advises_stop || self.next.hard_stop().is_some()) {
+            self.session.mark_ended(self.slot.id).await?;
         }
         if let Some(key) = key {
             self.session

@@ -5,13 +5,14 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::entries::Batches;
+use super::series::IS_UNDER_WAY;
 use super::session::{Joined, from_columns, undecodable};
 use super::staging::IS_IN_SIGHT;
 use super::{Session, StoreError};
 use strandline_core::campaign::{Campaign, Outline, Settings, Summary, Version};
 
-const HEAD: &str =
-    "sequence, revision, settings_revision, stamp, fitted_revision, failed_revision, fit_error";
+const HEAD: &str = "sequence, revision, settings_revision, stamp, fitted_revision, failed_revision,
+    fit_error, series_id IS NOT NULL AS is_in_series";
 
 /// `$1` is the present time.
 const STATUS: &str = "sequence, revision, observation_count, fitted_revision, fit_error, summary,
@@ -30,6 +31,8 @@ pub struct Head {
     pub fitted_revision: i64,
     failed_revision: i64,
     fit_error: Option<String>,
+    /// Whether it is one of a series' campaigns.
+    pub is_in_series: bool,
 }
 
 from_columns!(Head {
@@ -39,7 +42,8 @@ from_columns!(Head {
     stamp,
     fitted_revision,
     failed_revision,
-    fit_error
+    fit_error,
+    is_in_series
 });
 
 impl Head {
@@ -85,6 +89,8 @@ pub struct Overview {
     pub id: Uuid,
     /// When it was created.
     pub created_at: Timestamp,
+    /// The series that it is one of.
+    pub series: Option<Uuid>,
     /// What the user chose.
     pub settings: Settings,
     /// Its domain and priors in brief.
@@ -113,11 +119,11 @@ from_columns!(StatusRow {
     summary
 });
 
-struct DefinitionRow {
-    id: String,
-    created_at: i64,
-    settings: String,
-    outline: String,
+pub(super) struct DefinitionRow {
+    pub id: String,
+    pub created_at: i64,
+    pub settings: String,
+    pub outline: String,
 }
 
 from_columns!(DefinitionRow {
@@ -127,7 +133,13 @@ from_columns!(DefinitionRow {
     outline
 });
 
-type OverviewRow = Joined<DefinitionRow, StatusRow>;
+struct SeriesRow {
+    series_id: Option<String>,
+}
+
+from_columns!(SeriesRow { series_id });
+
+type OverviewRow = Joined<Joined<DefinitionRow, SeriesRow>, StatusRow>;
 
 impl Session {
     /// Writes the counters of `campaign`, and the entries that its latest step changed.
@@ -203,11 +215,30 @@ impl Session {
         let rows: Vec<OverviewRow> = self.all(&sql, &parameters).await?;
         rows.into_iter().map(Overview::try_from).collect()
     }
+
+    /// As [`Session::overviews`], of one series' campaigns, and if asked only of those under way.
+    pub async fn members(
+        &mut self,
+        series: Uuid,
+        only_under_way: bool,
+        after: Option<Uuid>,
+        limit: usize,
+        now: Timestamp,
+    ) -> Result<Vec<Overview>, StoreError> {
+        let wanted = if only_under_way { IS_UNDER_WAY } else { "TRUE" };
+        let sql = select_overviews(&format!(
+            "series_id = $4 AND {wanted} AND id > $2 ORDER BY id LIMIT $3"
+        ));
+        let after = after.unwrap_or_default();
+        let parameters = [now.into(), after.into(), limit.into(), series.into()];
+        let rows: Vec<OverviewRow> = self.all(&sql, &parameters).await?;
+        rows.into_iter().map(Overview::try_from).collect()
+    }
 }
 
 fn select_overviews(condition: &str) -> String {
     format!(
-        "SELECT id, created_at, settings, outline, {STATUS}
+        "SELECT id, created_at, series_id, settings, outline, {STATUS}
          FROM campaigns JOIN definitions ON definitions.campaign_id = campaigns.id
          WHERE {IS_IN_SIGHT} AND {condition}"
     )
@@ -236,8 +267,10 @@ impl TryFrom<StatusRow> for Status {
 impl TryFrom<OverviewRow> for Overview {
     type Error = StoreError;
 
-    fn try_from(Joined(row, status): OverviewRow) -> Result<Self, StoreError> {
+    fn try_from(Joined(Joined(row, link), status): OverviewRow) -> Result<Self, StoreError> {
+        let series = link.series_id.as_deref().map(str::parse).transpose();
         Ok(Self {
+            series: series.map_err(undecodable)?,
             id: row.id.parse().map_err(undecodable)?,
             created_at: Timestamp::from_millisecond(row.created_at).map_err(undecodable)?,
             settings: serde_json::from_str(&row.settings)?,

@@ -6,6 +6,7 @@
 use uuid::Uuid;
 
 use super::session::Parameter;
+use super::staging::{CAMPAIGN, Whole};
 use super::{Session, StoreError};
 use strandline_core::campaign::{Definition, Outline, Parts, Settings};
 
@@ -31,7 +32,7 @@ impl Session {
         parts: &Parts,
     ) -> Result<(), StoreError> {
         self.save_settings(id, definition).await?;
-        self.save_domain(id, parts).await?;
+        self.save_domain(&CAMPAIGN, id, parts).await?;
         for (prior, record) in &parts.added_priors {
             self.insert_prior(id, *prior, record).await?;
         }
@@ -57,14 +58,22 @@ impl Session {
             .map(drop)
     }
 
-    pub(super) async fn save_domain(&mut self, id: Uuid, parts: &Parts) -> Result<(), StoreError> {
+    pub(super) async fn save_domain(
+        &mut self,
+        whole: &Whole,
+        id: Uuid,
+        parts: &Parts,
+    ) -> Result<(), StoreError> {
         let Some(domain) = parts.domain.as_deref() else {
             return Ok(());
         };
-        let sql = "INSERT INTO domains (campaign_id, spec, labels) VALUES ($1, $2, $3)
-            ON CONFLICT (campaign_id) DO UPDATE SET spec = excluded.spec";
+        let Whole { domains, owner, .. } = whole;
+        let sql = format!(
+            "INSERT INTO {domains} ({owner}, spec, labels) VALUES ($1, $2, $3)
+             ON CONFLICT ({owner}) DO UPDATE SET spec = excluded.spec"
+        );
         let labels = Parameter::Text(parts.labels.as_deref().map(Into::into));
-        self.execute(sql, &[id.into(), domain.into(), labels])
+        self.execute(&sql, &[id.into(), domain.into(), labels])
             .await
             .map(drop)
     }

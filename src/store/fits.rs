@@ -140,12 +140,13 @@ impl Store {
         let mut session = self.begin(Durability::Unsynced).await?;
         let changes = format!(
             "fitted_revision = $3, summary = $4, fit_error = NULL, failed_revision = 0,
-             failures = 0, unfinished_fits = 0, {}",
+             failures = 0, unfinished_fits = 0, has_ended = has_ended | $5, {}",
             release(&session)
         );
         let values = vec![
             progress.revision.into(),
             Parameter::json(&progress.summary)?,
+            i64::from(progress.summary.stop.recommended).into(),
         ];
         session.update_leased(lease, &changes, values).await?;
         session.insert_progress(lease.campaign, progress).await?;
@@ -275,7 +276,7 @@ fn release(session: &Session) -> String {
     )
 }
 
-fn milliseconds(duration: Duration) -> Parameter<'static> {
+pub(super) fn milliseconds(duration: Duration) -> Parameter<'static> {
     i64::try_from(duration.as_millis())
         .unwrap_or(i64::MAX)
         .into()

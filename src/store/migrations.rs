@@ -22,6 +22,7 @@ const STEPS: &[Step] = &[
     step!("0001_campaigns"),
     step!("0002_safeguards"),
     step!("0003_fresh_summaries"),
+    step!("0004_series"),
 ];
 
 pub(super) fn sqlite() -> Migrator {

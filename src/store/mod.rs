@@ -14,6 +14,7 @@ mod migrations;
 mod nudges;
 mod postgres;
 mod replies;
+mod series;
 mod session;
 mod sqlite;
 mod staging;
@@ -33,7 +34,11 @@ pub use fits::{Census, Lease};
 use group::{Group, Member};
 pub use nudges::Nudges;
 pub(crate) use replies::digest;
-pub use replies::{Reply, RequestKey};
+pub use replies::{Owner, Reply, RequestKey};
+pub use series::{
+    Debt, Derivation, ListedSample, SeriesHead, SeriesOverview, SeriesStatus, StoredSample,
+    StoredSeries, Topic,
+};
 use session::Link;
 pub use session::Session;
 pub use sqlite::{file_of, require_file};

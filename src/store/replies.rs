@@ -50,6 +50,21 @@ pub(crate) fn digest<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> String {
         .collect()
 }
 
+/// What a reply lasts as long as.
+#[derive(Clone, Copy, Debug)]
+pub enum Owner {
+    /// The campaign with this id.
+    Campaign(Uuid),
+    /// The series with this id.
+    Series(Uuid),
+}
+
+impl From<Uuid> for Owner {
+    fn from(campaign: Uuid) -> Self {
+        Self::Campaign(campaign)
+    }
+}
+
 /// What the first request with some key was answered.
 #[derive(Debug)]
 pub struct Reply {
@@ -81,16 +96,16 @@ impl Session {
             .await
     }
 
-    /// Keeps a reply for as long as `campaign` lives.
+    /// Keeps a reply for as long as its `owner` lives.
     pub async fn insert_reply(
         &mut self,
         request: &RequestKey,
-        campaign: Uuid,
+        owner: impl Into<Owner>,
         reply: &(impl Serialize + Sync),
         now: Timestamp,
     ) -> Result<(), StoreError> {
         let record = Parameter::json(reply)?;
-        self.keep_reply(request, Some(campaign), record, now, None)
+        self.keep_reply(request, Some(owner.into()), record, now, None)
             .await
     }
 
@@ -106,25 +121,37 @@ impl Session {
             WHERE key IN (SELECT key FROM replies WHERE expires_at < $1 LIMIT 16)";
         self.execute(sql, &[now.into()]).await?;
         let end = Some(now + PASSING_LIFE);
-        self.keep_reply(request, campaign, record.into(), now, end)
-            .await
+        self.keep_reply(
+            request,
+            campaign.map(Owner::Campaign),
+            record.into(),
+            now,
+            end,
+        )
+        .await
     }
 
     async fn keep_reply(
         &mut self,
         request: &RequestKey,
-        campaign: Option<Uuid>,
+        owner: Option<Owner>,
         record: Parameter<'_>,
         now: Timestamp,
         expires_at: Option<Timestamp>,
     ) -> Result<(), StoreError> {
-        let sql =
-            "INSERT INTO replies (key, fingerprint, campaign_id, created_at, expires_at, record)
-            VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING";
+        let (campaign, series) = match owner {
+            Some(Owner::Campaign(id)) => (Some(id), None),
+            Some(Owner::Series(id)) => (None, Some(id)),
+            None => (None, None),
+        };
+        let sql = "INSERT INTO replies
+            (key, fingerprint, campaign_id, series_id, created_at, expires_at, record)
+            VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING";
         let parameters = [
             request.key.as_str().into(),
             request.fingerprint.as_str().into(),
             campaign.into(),
+            series.into(),
             now.into(),
             Parameter::Integer(expires_at.map(Timestamp::as_millisecond)),
             record,

@@ -162,6 +162,17 @@ impl Session {
         Ok(self.all(sql, parameters).await?.pop())
     }
 
+    /// Runs a query whose one column holds ids.
+    pub(super) async fn ids(
+        &mut self,
+        sql: &str,
+        parameters: &[Parameter<'_>],
+    ) -> Result<Vec<Uuid>, StoreError> {
+        let rows: Vec<(String,)> = self.all(sql, parameters).await?;
+        let parse = |(id,): (String,)| id.parse().map_err(undecodable);
+        rows.into_iter().map(parse).collect()
+    }
+
     /// Ends the session, keeping what it wrote.
     pub async fn commit(self) -> Result<(), StoreError> {
         match self.link {

@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use uuid::Uuid;
 
 use super::entries::{BATCH_ROWS, Batches};
-use super::session::undecodable;
+use super::series::OWES_READINGS;
 use super::{Session, Store, StoreError};
 use strandline_core::campaign::Imported;
 
@@ -16,28 +16,65 @@ pub(super) const IS_IN_SIGHT: &str = "revision > 0";
 /// No campaign takes this long to stage.
 const ABANDONED: SignedDuration = SignedDuration::from_hours(6);
 
-/// The tables that may hold much of a campaign, each with its key and the rows to delete at once.
-const BULKY: [(&str, &str, usize); 5] = [
-    ("replies", "key", BATCH_ROWS),
-    ("observations", "ordinal", BATCH_ROWS),
-    ("suggestions", "ordinal", BATCH_ROWS),
-    ("progress", "revision", BATCH_ROWS),
-    ("priors", "id", 1),
-];
+/// Each may hold a megabyte.
+pub(super) const SAMPLES_AT_ONCE: usize = 8;
+
+/// The tables of something that is made and removed out of sight.
+pub(super) struct Whole {
+    table: &'static str,
+    pub domains: &'static str,
+    /// The column by which other tables name it.
+    pub owner: &'static str,
+    /// The tables that may hold much of it, each with its key and the rows to delete at once.
+    bulky: &'static [(&'static str, &'static str, usize)],
+}
+
+pub(super) const CAMPAIGN: Whole = Whole {
+    table: "campaigns",
+    domains: "domains",
+    owner: "campaign_id",
+    bulky: &[
+        ("replies", "key", BATCH_ROWS),
+        ("observations", "ordinal", BATCH_ROWS),
+        ("suggestions", "ordinal", BATCH_ROWS),
+        ("progress", "revision", BATCH_ROWS),
+        ("priors", "id", 1),
+    ],
+};
+
+pub(super) const SERIES: Whole = Whole {
+    table: "series",
+    domains: "series_domains",
+    owner: "series_id",
+    bulky: &[
+        ("replies", "key", BATCH_ROWS),
+        ("samples", "id", SAMPLES_AT_ONCE),
+        ("derivations", "topic", 1),
+    ],
+};
 
 /// Writes that share a transaction until they are worth a commit.
-struct Relay<'a> {
+pub(super) struct Relay<'a> {
     store: &'a Store,
-    session: Session,
+    pub session: Session,
     bytes: usize,
 }
 
-impl Relay<'_> {
+impl<'a> Relay<'a> {
     const BYTES: usize = 256 * 1024;
+
+    pub async fn start(store: &'a Store) -> Result<Self, StoreError> {
+        let (session, bytes) = (store.write().await?, 0);
+        Ok(Self {
+            store,
+            session,
+            bytes,
+        })
+    }
 
     /// Counts a write, and lets other writers in if it is their turn. Each commit waits for the
     /// disk: Postgres could otherwise lose one in a crash, and take the next after its restart.
-    async fn after(mut self, bytes: usize) -> Result<Self, StoreError> {
+    pub async fn after(mut self, bytes: usize) -> Result<Self, StoreError> {
         self.bytes += bytes;
         if self.bytes >= Self::BYTES {
             self.session.commit().await?;
@@ -51,18 +88,13 @@ impl Store {
     /// Stores a new campaign, and gives the transaction whose commit brings it into sight.
     pub async fn stage(&self, whole: &Imported, now: Timestamp) -> Result<Session, StoreError> {
         let (campaign, parts, id) = (&whole.campaign, &whole.parts, whole.campaign.id());
-        let mut relay = Relay {
-            store: self,
-            session: self.write().await?,
-            bytes: 0,
-        };
+        let mut relay = Relay::start(self).await?;
         let sql = "INSERT INTO campaigns
             (id, created_at, sequence, revision, settings_revision, observation_count)
             VALUES ($1, $2, 0, 0, 0, 0)";
         relay.session.execute(sql, &[id.into(), now.into()]).await?;
-        relay.session.save_domain(id, parts).await?;
-        let texts = parts.domain.iter().chain(&parts.labels);
-        relay = relay.after(texts.map(String::len).sum()).await?;
+        relay.session.save_domain(&CAMPAIGN, id, parts).await?;
+        relay = relay.after(parts.domain_bytes()).await?;
         for (prior, record) in &parts.added_priors {
             relay.session.insert_prior(id, *prior, record).await?;
             relay = relay.after(record.len()).await?;
@@ -79,11 +111,12 @@ impl Store {
         Ok(session)
     }
 
-    /// Takes a campaign out of sight for good, and says whether there was one.
+    /// Takes a campaign out of sight for good, and says whether it did. One whose series lacks
+    /// some of its readings stays.
     pub async fn withdraw(&self, id: Uuid) -> Result<bool, StoreError> {
         let sql = format!(
             "UPDATE campaigns SET revision = 0, created_at = 0, lease_epoch = lease_epoch + 1
-             WHERE id = $1 AND {IS_IN_SIGHT}"
+             WHERE id = $1 AND {IS_IN_SIGHT} AND NOT {OWES_READINGS}"
         );
         let mut session = self.write().await?;
         let count = session.execute(&sql, &[id.into()]).await?;
@@ -93,11 +126,16 @@ impl Store {
 
     /// Deletes all that is stored of a campaign, if it is out of sight.
     pub async fn purge(&self, id: Uuid) -> Result<(), StoreError> {
-        let hidden = format!("FROM campaigns WHERE id = $1 AND NOT {IS_IN_SIGHT}");
-        for (table, key, most) in BULKY {
+        self.purge_whole(&CAMPAIGN, id).await
+    }
+
+    pub(super) async fn purge_whole(&self, whole: &Whole, id: Uuid) -> Result<(), StoreError> {
+        let hidden = format!("FROM {} WHERE id = $1 AND NOT {IS_IN_SIGHT}", whole.table);
+        let owner = whole.owner;
+        for &(table, key, most) in whole.bulky {
             let sql = format!(
-                "DELETE FROM {table} WHERE campaign_id = $1 AND EXISTS (SELECT 1 {hidden})
-                 AND {key} IN (SELECT {key} FROM {table} WHERE campaign_id = $1 LIMIT {most})"
+                "DELETE FROM {table} WHERE {owner} = $1 AND EXISTS (SELECT 1 {hidden})
+                 AND {key} IN (SELECT {key} FROM {table} WHERE {owner} = $1 LIMIT {most})"
             );
             while self.delete_rows(&sql, id).await? == most as u64 {}
         }
@@ -105,18 +143,23 @@ impl Store {
         Ok(())
     }
 
-    /// Purges the campaigns whose making or removal was cut short.
+    /// Purges all whose making or removal was cut short.
     pub async fn sweep(&self, now: Timestamp) -> Result<(), StoreError> {
-        let sql = format!("SELECT id FROM campaigns WHERE NOT {IS_IN_SIGHT} AND created_at < $1");
-        let begun_by = [(now - ABANDONED).into()];
-        let left: Vec<(String,)> = self.read().await?.all(&sql, &begun_by).await?;
-        for (id,) in left {
-            self.purge(id.parse().map_err(undecodable)?).await?;
+        let begun_by = now - ABANDONED;
+        for whole in [&CAMPAIGN, &SERIES] {
+            let sql = format!(
+                "SELECT id FROM {} WHERE NOT {IS_IN_SIGHT} AND created_at < $1",
+                whole.table
+            );
+            let left = self.read().await?.ids(&sql, &[begun_by.into()]).await?;
+            for id in left {
+                self.purge_whole(whole, id).await?;
+            }
         }
-        Ok(())
+        self.sweep_batches(begun_by).await
     }
 
-    async fn delete_rows(&self, sql: &str, id: Uuid) -> Result<u64, StoreError> {
+    pub(super) async fn delete_rows(&self, sql: &str, id: Uuid) -> Result<u64, StoreError> {
         let mut session = self.scratch().await?;
         let count = session.execute(sql, &[id.into()]).await?;
         session.commit().await?;

@@ -6,7 +6,7 @@ use crate::support::*;
 
 const ROLES: [&str; 3] = ["read", "measure", "manage"];
 /// The routes that a token which only reads may not call. Every other route is open to it.
-const GUARDED: [(&str, &str); 10] = [
+const GUARDED: [(&str, &str); 17] = [
     ("POST /v1/campaigns/{id}/ask", "measure"),
     ("POST /v1/campaigns/{id}/tell", "measure"),
     (
@@ -23,6 +23,13 @@ const GUARDED: [(&str, &str); 10] = [
     ("DELETE /v1/campaigns/{id}", "manage"),
     ("POST /v1/campaigns/{id}/priors", "manage"),
     ("DELETE /v1/campaigns/{id}/priors/{prior}", "manage"),
+    ("POST /v1/series/{id}/campaigns", "measure"),
+    ("POST /v1/series", "manage"),
+    ("POST /v1/series/import", "manage"),
+    ("PATCH /v1/series/{id}", "manage"),
+    ("DELETE /v1/series/{id}", "manage"),
+    ("POST /v1/series/{id}/samples", "manage"),
+    ("PATCH /v1/series/{id}/samples/{sample}", "manage"),
 ];
 
 /// Runs `strandline token`, and gives what it printed, or its complaint.

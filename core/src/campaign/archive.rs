@@ -13,8 +13,11 @@ use super::{
 };
 use crate::domain::{DomainFrom, DomainSpec};
 
-const FORMAT: &str = "strandline-campaign";
-const VERSION: u32 = 1;
+const FORMAT: Format = Format {
+    name: "strandline-campaign",
+    version: 1,
+    subject: "a campaign",
+};
 /// Leaves room to count on without overflow, even in a client whose numbers are floats.
 const LAST_REVISION: i64 = 1 << 52;
 
@@ -67,8 +70,8 @@ impl Archive {
             suggestions,
         } = campaign.records();
         Self {
-            format: FORMAT.to_owned(),
-            version: VERSION,
+            format: FORMAT.name.to_owned(),
+            version: FORMAT.version,
             revision: campaign.version().revision,
             settings: campaign.definition().settings().clone(),
             domain,
@@ -84,7 +87,7 @@ impl Archive {
     /// Reads and checks a file, as the campaign `id`. Observations and suggestions keep their ids,
     /// so a work list that is out can still be sent in.
     pub fn import(bytes: &[u8], id: Uuid) -> Result<Imported, Refusal> {
-        check_format(bytes)?;
+        FORMAT.check(bytes)?;
         check_domain_size(bytes)?;
         let archive: Self = json::parse(bytes)?;
         archive.check_records()?;
@@ -153,24 +156,34 @@ impl Archive {
     }
 }
 
-/// Looks at the version first, so that a later release's file is not blamed for its new fields.
-fn check_format(bytes: &[u8]) -> Result<(), Refusal> {
-    #[derive(Deserialize)]
-    struct Header {
-        format: Option<String>,
-        version: Option<u32>,
+/// A kind of export.
+pub(super) struct Format {
+    pub name: &'static str,
+    pub version: u32,
+    /// What it is an export of.
+    pub subject: &'static str,
+}
+
+impl Format {
+    /// Looks at the version first, so that a later release's file is not blamed for its new fields.
+    pub fn check(&self, bytes: &[u8]) -> Result<(), Refusal> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: Option<String>,
+            version: Option<u32>,
+        }
+        let header: Header = json::parse(bytes)?;
+        if header.format.as_deref() != Some(self.name) {
+            let detail = format!("this is not the export of {}", self.subject);
+            return Err(Refusal::invalid("/format", detail));
+        }
+        if header.version != Some(self.version) {
+            let detail = format!(
+                "this release reads version {}; a later export needs a later release",
+                self.version
+            );
+            return Err(Refusal::invalid("/version", detail));
+        }
+        Ok(())
     }
-    let header: Header = json::parse(bytes)?;
-    if header.format.as_deref() != Some(FORMAT) {
-        return Err(Refusal::invalid(
-            "/format",
-            "this is not the export of a campaign",
-        ));
-    }
-    if header.version != Some(VERSION) {
-        let detail =
-            format!("this release reads version {VERSION}; a later export needs a later release");
-        return Err(Refusal::invalid("/version", detail));
-    }
-    Ok(())
 }

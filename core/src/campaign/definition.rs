@@ -7,11 +7,11 @@ use uuid::Uuid;
 
 use super::periods::{self, Periods};
 use super::{
-    Draft, Fault, Labels, Patch, Prior, PriorOutline, Problem, Refusal, Settings, axis_units, json,
-    limits,
+    Draft, Fault, Labels, Patch, Prior, PriorOutline, PriorTable, Problem, Refusal, Settings,
+    axis_units, json, limits,
 };
 use crate::domain::{Domain, DomainFrom, DomainSpec, PriorHints};
-use crate::model::{Layout, PriorData};
+use crate::model::PriorData;
 
 /// A campaign's domain and priors in brief.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -69,15 +69,8 @@ impl Definition {
         priors: &[Prior],
         labels: Option<&Labels>,
     ) -> Result<(Self, Parts), Refusal> {
-        let (mut given, wanted) = (draft.domain.unwrap_or_default(), draft.domain_from);
-        if given.crs.is_some() && draft.crs.is_some() {
-            return Err(Refusal::invalid("/crs", "crs is given in the domain too"));
-        }
-        given.crs = given.crs.or(draft.crs);
-        let periods = draft.period.as_deref().map(periods::parse).transpose()?;
-        let settings = draft.settings;
-        let (mut spec, domain_from) = choose_domain(given, wanted, periods, priors.first())?;
-        axis_units::apply(&draft.axis_units.unwrap_or_default(), &mut spec.axes)?;
+        let first = priors.first().map(|prior| &prior.table);
+        let (settings, spec, domain_from) = settle_domain(draft, first, "/priors/0")?;
         let definition = Self::new(settings, &spec, domain_from, priors)?;
         definition.check_new(priors)?;
         definition.grown_by(Parts::whole(&spec, priors, labels))
@@ -250,6 +243,15 @@ impl Definition {
 }
 
 impl Parts {
+    /// The size of the domain and its labels.
+    pub fn domain_bytes(&self) -> usize {
+        self.domain
+            .iter()
+            .chain(&self.labels)
+            .map(String::len)
+            .sum()
+    }
+
     pub(super) fn whole(spec: &DomainSpec, priors: &[Prior], labels: Option<&Labels>) -> Self {
         Self {
             domain: Some(encode(spec)),
@@ -260,15 +262,32 @@ impl Parts {
     }
 }
 
+/// A draft's settings, with the domain that it describes or leaves to the `prior` at `pointer`.
+pub(super) fn settle_domain(
+    draft: Draft,
+    prior: Option<&PriorTable>,
+    pointer: &str,
+) -> Result<(Settings, DomainSpec, Option<DomainFrom>), Refusal> {
+    let (mut given, wanted) = (draft.domain.unwrap_or_default(), draft.domain_from);
+    if given.crs.is_some() && draft.crs.is_some() {
+        return Err(Refusal::invalid("/crs", "crs is given in the domain too"));
+    }
+    given.crs = given.crs.or(draft.crs);
+    let periods = draft.period.as_deref().map(periods::parse).transpose()?;
+    let (mut spec, domain_from) = choose_domain(given, wanted, periods, prior, pointer)?;
+    axis_units::apply(&draft.axis_units.unwrap_or_default(), &mut spec.axes)?;
+    Ok((draft.settings, spec, domain_from))
+}
+
 /// The domain that was `given`, or else the prior's within any region and constraints given.
 fn choose_domain(
     given: DomainSpec,
     wanted: Option<DomainFrom>,
     periods: Option<Periods>,
-    prior: Option<&Prior>,
+    prior: Option<&PriorTable>,
+    pointer: &str,
 ) -> Result<(DomainSpec, Option<DomainFrom>), Refusal> {
-    let has_points = !given.axes.is_empty() || given.candidates.is_some() || given.cells.is_some();
-    let (spec, way, periods) = match (has_points, prior) {
+    let (spec, way, periods) = match (given.has_points(), prior) {
         (true, _) if wanted.is_some() => {
             let detail = "domain_from applies only when no domain is given";
             return Err(Refusal::invalid("/domain_from", detail));
@@ -278,12 +297,12 @@ fn choose_domain(
             let detail = "give a domain's axes or candidates, or a prior";
             return Err(Refusal::invalid("/domain", detail));
         }
-        (false, Some(Prior { table, .. })) => {
-            let blame = |refusal: Refusal| refusal.within("/priors/0");
+        (false, Some(table)) => {
+            let blame = |refusal: Refusal| refusal.within(pointer);
             table.check().map_err(blame)?;
             let hints = PriorHints {
                 way: wanted,
-                is_grid: table.layout == Layout::Grid || table.axes.iter().any(|axis| axis.letters),
+                is_grid: table.is_grid(),
                 periods: periods.map_or_else(|| periods::of_prior(table), Ok)?,
             };
             let (mut spec, way) = table.domain(&hints).map_err(blame)?;
@@ -298,7 +317,7 @@ fn choose_domain(
     Ok((spec, way))
 }
 
-fn completed(spec: DomainSpec) -> Result<DomainSpec, Refusal> {
+pub(super) fn completed(spec: DomainSpec) -> Result<DomainSpec, Refusal> {
     spec.completed()
         .map_err(|error| Refusal::from(error).within("/domain"))
 }

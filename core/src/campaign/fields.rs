@@ -44,6 +44,34 @@ impl Fields {
         Draft::from_json(&self.to_json())
     }
 
+    /// The fields of a JSON object but one, which may be too large to copy.
+    pub(super) fn all_but(field: &str, bytes: &[u8]) -> Result<Self, Refusal> {
+        let all: IndexMap<String, &RawValue> = json::parse(bytes)?;
+        let kept = all.into_iter().filter(|(name, _)| name != field);
+        Ok(Self(
+            kept.map(|(name, value)| (name, value.to_owned())).collect(),
+        ))
+    }
+
+    pub(super) fn has(&self, field: &str) -> bool {
+        self.0.contains_key(field)
+    }
+
+    /// Gives the object `field` a `value` for `inner`, unless it has one. What is neither an object
+    /// nor null is left for the parser to refuse.
+    pub(super) fn default_within(&mut self, field: &str, inner: &str, value: &impl Serialize) {
+        let given = self.0.get(field).filter(|given| given.get() != "null");
+        if let Some(mut object) =
+            given.map_or_else(|| Some(Self::default()), |given| Self::of(given))
+        {
+            object
+                .0
+                .entry(inner.to_owned())
+                .or_insert_with(|| raw(value));
+            self.0.insert(field.to_owned(), raw(&object));
+        }
+    }
+
     pub(super) fn only(mut self, field: &str) -> Self {
         self.0.retain(|name, _| name == field);
         self

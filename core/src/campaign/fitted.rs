@@ -101,6 +101,11 @@ impl Fitted {
         }
     }
 
+    /// Whether the fit itself advises a stop, whatever is left of the budget.
+    pub fn advises_stop(&self) -> bool {
+        self.fit.advice().is_some()
+    }
+
     /// How a reading compares with what the others predict, if the fit saw it as it is now.
     pub fn check(&self, observation: &Observation) -> Option<&Check> {
         let checks = self.checks.get_or_init(|| {

@@ -300,7 +300,7 @@ pub(super) fn value_of(problem: &level_set::Problem, finding: &Finding) -> Resul
     }
 }
 
-fn check_value(pointer: &str, value: f64, scale: ValueScale) -> Result<(), Refusal> {
+pub(super) fn check_value(pointer: &str, value: f64, scale: ValueScale) -> Result<(), Refusal> {
     let rule = if !(-limits::VALUE..=limits::VALUE).contains(&value) {
         format!(
             "{value:e} is not a finite number within ±{:e}",

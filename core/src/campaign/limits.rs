@@ -24,6 +24,12 @@ pub const LEASE_SECONDS: u32 = 10 * 365 * 24 * 3600;
 pub const OUTPUTS: usize = 2_000_000;
 /// The size of a value or its sd. More is a slip or an overflow code, and its square would overflow.
 pub const VALUE: f64 = 1e150;
+/// Samples of one series, with those that its campaigns are still measuring.
+pub const SAMPLES: usize = 5_000;
+/// Readings of one sample, and sites of a history that gives its series a domain.
+pub const SITES: usize = 25_000;
+/// Readings of all the samples of one series.
+pub const SERIES_READINGS: usize = 20_000_000;
 
 /// Bytes of an export. The next limits share them out, so that every export can be imported.
 pub const EXPORT_BYTES: usize = 512 << 20;
@@ -35,6 +41,10 @@ pub const LABEL_BYTES: usize = 64 << 20;
 pub const RECORD_BYTES: usize = 160 << 20;
 /// Bytes of JSON in the summaries of past fits. An export leaves out the oldest beyond that.
 pub const PROGRESS_BYTES: usize = 24 << 20;
+/// Bytes of JSON in a series' domain and readings. The rest of its export is for the samples' names
+/// and figures, and for campaigns that were under way when it filled.
+pub const SERIES_BYTES: usize = 480 << 20;
 
+const _: () = assert!(SERIES_BYTES < EXPORT_BYTES);
 const _: () =
     assert!(DEFINITION_BYTES + LABEL_BYTES + RECORD_BYTES + PROGRESS_BYTES < EXPORT_BYTES);

@@ -32,6 +32,7 @@ mod refusal;
 mod resting;
 mod rounding;
 mod samples_upload;
+pub mod series;
 mod settings;
 mod smallest_feature;
 mod state;
@@ -58,6 +59,8 @@ pub use finding::Finding;
 pub use fitted::{Fitted, Progress, Summary};
 pub use kind::{Figures, Fit, FitError, Goal, Problem};
 pub use labels::Labels;
+#[cfg(feature = "schema")]
+pub use level_set_goal::LevelSetDraft;
 pub use level_set_goal::{LevelSetGoal, ModelSpec, Side, Threshold};
 pub use mapping::Map;
 pub use measurement::{Measurement, MeasurementFields, Notes};

@@ -75,6 +75,11 @@ impl PriorTable {
         }
     }
 
+    /// Whether it was given as a grid or as wells.
+    pub(super) fn is_grid(&self) -> bool {
+        self.layout == Layout::Grid || self.axes.iter().any(|axis| axis.letters)
+    }
+
     /// The domain that these points cover, and the way in which it was made.
     pub(super) fn domain(&self, hints: &PriorHints) -> Result<(DomainSpec, DomainFrom), Refusal> {
         let unpack = |axis: &PriorAxis| -> (Vec<f64>, Vec<String>) {
@@ -178,7 +183,7 @@ impl PriorTable {
     }
 
     /// The values that have a place on `axes`, in the model's form.
-    fn place(&self, axes: &[Axis]) -> Result<PriorData, Refusal> {
+    pub(super) fn place(&self, axes: &[Axis]) -> Result<PriorData, Refusal> {
         let find = |axis: &Axis| self.axes.iter().find(|own| own.name == axis.name());
         let columns: Vec<_> = axes.iter().filter_map(find).collect();
         if columns.len() != axes.len() || self.axes.len() != axes.len() {

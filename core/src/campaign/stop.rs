@@ -59,7 +59,7 @@ impl Stop {
 
 impl Campaign {
     /// Why no more can be measured, whatever becomes of the open suggestions.
-    pub(super) fn hard_stop(&self) -> Option<StopReason> {
+    pub fn hard_stop(&self) -> Option<StopReason> {
         if self.budget_left(0) == 0 {
             Some(StopReason::Budget)
         } else {

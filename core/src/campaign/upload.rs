@@ -277,7 +277,7 @@ impl Uploads<'_> {
     }
 }
 
-fn axes_of(domain: &DomainSpec) -> Vec<KnownAxis> {
+pub(super) fn axes_of(domain: &DomainSpec) -> Vec<KnownAxis> {
     let described = |axis: &AxisSpec| KnownAxis {
         is_lettered: axis.letters,
         is_log: axis.scale == Some(AxisScale::Log),

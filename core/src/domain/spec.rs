@@ -37,6 +37,13 @@ pub struct DomainSpec {
     pub crs: Option<String>,
 }
 
+impl DomainSpec {
+    /// Whether it says where its points are, and does not only narrow them down.
+    pub fn has_points(&self) -> bool {
+        !self.axes.is_empty() || self.candidates.is_some() || self.cells.is_some()
+    }
+}
+
 /// An axis: a range from `min` to `max`, or a list of `values`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]

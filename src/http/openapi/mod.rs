@@ -44,6 +44,7 @@ const UNIVERSAL_PROBLEMS: [(&str, &str); 2] = [
         (name = "campaigns", description = "Creating campaigns, and changing their settings and priors"),
         (name = "measuring", description = "Asking for points and telling readings"),
         (name = "maps", description = "What the fit says"),
+        (name = "series", description = "Runs of similar samples, and what they teach the next campaign"),
         (name = "files", description = "Tables, exports and imports"),
         (name = "server", description = "The server itself"),
     )

@@ -1,0 +1,177 @@
+//! A run of similar samples on one domain: its settings, its history, and what follows from them.
+
+mod archive;
+mod draft;
+mod learning;
+mod sample;
+mod sites;
+mod size;
+
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+pub use archive::SeriesArchive;
+pub use draft::{NewSample, SeriesDraft, SeriesPatch, samples_from_json};
+pub use learning::{FixedPlan, Lesson, Review, Reviews};
+pub use sample::{Sample, SampleFigures, SampleOutline};
+pub use size::Size;
+
+use super::definition::{completed, settle_domain};
+use super::level_set_goal::check_value;
+use super::upload::{Upload, known_axes};
+use super::{
+    Campaign, Definition, Draft, Imported, Labels, Parts, PriorTable, Problem, Records, Refusal,
+    Settings,
+};
+use crate::domain::{DomainFrom, DomainSpec};
+use crate::level_set;
+use crate::model::{PriorData, Transfer};
+
+const HISTORY: &str = "/history";
+
+/// What the campaigns of a series share: the settings and the domain of a level set campaign.
+pub struct Series {
+    /// It has no priors.
+    definition: Definition,
+    spec: DomainSpec,
+    labels: Option<Labels>,
+}
+
+impl Series {
+    /// Defines a new series, whose domain may come from its `history`.
+    pub fn create(
+        mut draft: Draft,
+        labels: Option<Labels>,
+        history: &[Sample],
+    ) -> Result<Self, Refusal> {
+        Size::of(history).check()?;
+        let mut sites = None;
+        if !draft.domain.as_ref().is_some_and(DomainSpec::has_points) {
+            let pooled = sites::Pooled::of(history)?;
+            draft.domain_from = draft.domain_from.or_else(|| pooled.way());
+            sites = Some(pooled.table);
+        }
+        let (settings, spec, domain_from) = settle_domain(draft, sites.as_ref(), HISTORY)?;
+        let series = Self::new(settings, spec, domain_from, labels)?;
+        series.admit(history)?;
+        Ok(series)
+    }
+
+    /// Defines a series from all its pieces.
+    pub fn new(
+        settings: Settings,
+        spec: DomainSpec,
+        domain_from: Option<DomainFrom>,
+        labels: Option<Labels>,
+    ) -> Result<Self, Refusal> {
+        let definition = Definition::new(settings, &spec, domain_from, &[])?;
+        if level_set_of(&definition)?.0.model.transfer == Transfer::DiffGp {
+            let detail = "diff_gp cannot use what a series learns; leave model.transfer out";
+            return Err(Refusal::invalid("/model/transfer", detail));
+        }
+        Ok(Self {
+            definition,
+            spec,
+            labels,
+        })
+    }
+
+    /// Its settings and domain.
+    pub fn definition(&self) -> &Definition {
+        &self.definition
+    }
+
+    /// Its domain and labels, to be stored.
+    pub fn parts(&self) -> Parts {
+        Parts::whole(&self.spec, &[], self.labels.as_ref())
+    }
+
+    /// This series with `patch` applied, unless that would cost its `history` a sample.
+    pub fn patched(&self, patch: &SeriesPatch, history: &[Sample]) -> Result<Self, Refusal> {
+        let settings = patch.changes.applied_to(self.definition.settings())?;
+        let (spec, domain_from) = match patch.changes.domain.clone() {
+            Some(spec) => (completed(spec)?, None),
+            None => (self.spec.clone(), self.definition.outline().domain_from),
+        };
+        let patched = Self::new(settings, spec, domain_from, self.labels.clone())?;
+        let included = history.iter().filter(|sample| !sample.outline.excluded);
+        for (sample, table) in included.filter_map(|one| Some((one, one.table.as_ref()?))) {
+            if let Err(refusal) = patched.place(table)
+                && self.place(table).is_ok()
+            {
+                let (id, name) = (sample.outline.id, sample.outline.name.as_deref());
+                let named = name.map_or_else(|| id.to_string(), |name| format!("`{name}`"));
+                let detail = format!("sample {named} would have to be excluded first: {refusal}");
+                return Err(Refusal::invalid("", detail));
+            }
+        }
+        Ok(patched)
+    }
+
+    /// Reads files as further samples.
+    pub fn read(&self, files: &[Upload]) -> Result<Vec<NewSample>, Refusal> {
+        let known = known_axes(self.definition.domain().axes());
+        draft::read_files(files, &known, self.problem().model.value_scale)
+    }
+
+    /// Refuses new samples unless it can learn from each.
+    pub fn admit(&self, samples: &[Sample]) -> Result<(), Refusal> {
+        sample::check_each(samples, HISTORY, |table| self.place(table).map(drop))
+    }
+
+    /// The campaign `id` on the next sample, with `lesson` frozen into it.
+    pub fn campaign(
+        &self,
+        id: Uuid,
+        name: Option<String>,
+        lesson: &Lesson,
+    ) -> Result<Imported, Refusal> {
+        let mut settings = self.definition.settings().clone();
+        settings.name = name;
+        let definition = self.informed(settings.checked()?, lesson)?;
+        Ok(Imported {
+            campaign: Campaign::new(id, definition.into(), 1, Records::default()),
+            parts: Parts::whole(&self.spec, lesson.priors(), self.labels.as_ref()),
+            progress: Vec::new(),
+        })
+    }
+
+    fn informed(&self, settings: Settings, lesson: &Lesson) -> Result<Definition, Refusal> {
+        let domain_from = self.definition.outline().domain_from;
+        Definition::new(settings, &self.spec, domain_from, lesson.priors())
+    }
+
+    fn problem(&self) -> &Arc<level_set::Problem> {
+        let (problem, _) = level_set_of(&self.definition).expect("a series is of level sets");
+        problem
+    }
+
+    /// A sample's values in the model's form, if they suit the domain and the scale.
+    fn place(&self, table: &PriorTable) -> Result<PriorData, Refusal> {
+        let (axes, scale) = (
+            self.definition.domain().axes(),
+            self.problem().model.value_scale,
+        );
+        table.check_meets(axes)?;
+        let data = table.place(axes)?;
+        (data.values.iter()).try_for_each(|&value| check_value("", value, scale))?;
+        Ok(data)
+    }
+}
+
+fn level_set_of(
+    definition: &Definition,
+) -> Result<(&Arc<level_set::Problem>, &level_set::Terms), Refusal> {
+    match definition.problem() {
+        Problem::LevelSet(problem, terms) => Ok((problem, terms)),
+        Problem::Calibration(_) => Err(not_a_level_set()),
+    }
+}
+
+fn not_a_level_set() -> Refusal {
+    Refusal::invalid(
+        "/kind",
+        "a series is of level set campaigns, and a calibration cannot be in one",
+    )
+}
