@@ -57,8 +57,8 @@ pub async fn run(service: &Service, count: usize, stop: &CancellationToken) {
         never = poll(service) => match never {},
         never = listen(service) => match never {},
         never = sweep(service) => match never {},
-        never = collect_samples(service) => match never {},
-        never = learn_series(service) => match never {},
+        never = Box::pin(collect_samples(service)) => match never {},
+        never = Box::pin(learn_series(service)) => match never {},
     }
 }
 

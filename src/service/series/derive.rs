@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
+use futures_util::future::BoxFuture;
 use serde::de::DeserializeOwned;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
@@ -13,6 +14,9 @@ use crate::service::error::decode;
 use crate::service::fits::PATIENCE;
 use crate::service::{Error, Service};
 use crate::store::{Derivation, Topic};
+
+/// The work of computing something. One may wait for another, and unboxed they would fill a stack.
+pub(super) type Making = BoxFuture<'static, Result<Derivation, Error>>;
 
 /// Work that goes one at a time in this process.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -62,9 +66,9 @@ impl Service {
         id: Uuid,
         topic: Topic,
         revision: i64,
-        make: impl Future<Output = Result<Derivation, Error>> + Send + 'static,
+        make: Making,
     ) -> Result<(i64, T), Error> {
-        let wait = self.stored_or_made(id, topic, revision, make);
+        let wait = Box::pin(self.stored_or_made(id, topic, revision, make));
         let Derivation { revision, record } = match timeout(PATIENCE, wait).await {
             Ok(Err(panic @ Error::Panicked(_))) => Err(Error::FitFailed(panic.to_string())),
             Ok(outcome) => outcome,
@@ -78,7 +82,7 @@ impl Service {
         id: Uuid,
         topic: Topic,
         revision: i64,
-        make: impl Future<Output = Result<Derivation, Error>> + Send + 'static,
+        make: Making,
     ) -> Result<Derivation, Error> {
         if let Some(stored) = self.stored(id, topic, revision).await? {
             return Ok(stored);

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use uuid::Uuid;
 
+use super::derive::Making;
 use super::load::{Encoded, Extent};
 use crate::service::error::{decode, encode};
 use crate::service::{Error, Service};
@@ -18,13 +19,13 @@ impl Service {
     /// The best `count` fixed sites, by all that a series' campaigns have been told.
     pub async fn plan(&self, id: Uuid, count: usize) -> Result<FixedPlan, Error> {
         let (service, revision) = (self.clone(), self.settled(id).await?);
-        let make = async move {
+        let make = Box::pin(async move {
             let (revision, encoded, lesson) = service
                 .with_lesson(id, revision, Extent::Definition)
                 .await?;
             let plan = move |series: Series, _| series.plan(&lesson, count);
             service.compute(revision, encoded, plan).await
-        };
+        });
         Ok(self
             .derived(id, Topic::Plan(count), revision, make)
             .await?
@@ -33,8 +34,8 @@ impl Service {
 
     /// A replay of a series' history.
     pub async fn savings(&self, id: Uuid) -> Result<Savings, Error> {
-        let (service, revision) = (self.clone(), self.settled(id).await?);
-        let make = service.compute_from_history(id, |series, history| series.savings(history));
+        let revision = self.settled(id).await?;
+        let make = self.compute_from_history(id, |series, history| series.savings(history));
         let (_, savings): (_, Option<_>) = self.derived(id, Topic::Savings, revision, make).await?;
         let detail = "too few samples are full enough to replay: each must stand in for the \
                       instrument, so add some that were measured at most of the sites";
@@ -50,13 +51,13 @@ impl Service {
     /// The reviews of `revision` or a later one.
     pub(super) async fn reviews(&self, id: Uuid, revision: i64) -> Result<Reviews, Error> {
         let service = self.clone();
-        let make = async move {
+        let make = Box::pin(async move {
             let (revision, encoded, lesson) = service
                 .with_lesson(id, revision, Extent::WithHistory)
                 .await?;
             let review = move |series: Series, history| Ok(series.review(&lesson, history)?);
             service.compute(revision, encoded, review).await
-        };
+        });
         Ok(self.derived(id, Topic::Reviews, revision, make).await?.1)
     }
 
@@ -69,7 +70,7 @@ impl Service {
     ) -> Result<(i64, Encoded, Lesson), Error> {
         loop {
             let learn = move |series: Series, history| series.learn(id, history);
-            let make = self.clone().compute_from_history(id, learn);
+            let make = self.compute_from_history(id, learn);
             let (learned, lesson) = self.derived(id, Topic::Lesson, revision, make).await?;
             let encoded = self.read_series(id, extent).await?;
             // A lesson from before a change of the domain or the scale may not suit the new one.
@@ -80,14 +81,17 @@ impl Service {
         }
     }
 
-    async fn compute_from_history<T: Serialize>(
-        self,
+    fn compute_from_history<T: Serialize + 'static>(
+        &self,
         id: Uuid,
         job: impl FnOnce(Series, Vec<Sample>) -> T + Send + 'static,
-    ) -> Result<Derivation, Error> {
-        let encoded = self.read_series(id, Extent::WithHistory).await?;
-        let job = move |series, history| Ok(job(series, history));
-        self.compute(encoded.head().revision, encoded, job).await
+    ) -> Making {
+        let service = self.clone();
+        Box::pin(async move {
+            let encoded = service.read_series(id, Extent::WithHistory).await?;
+            let job = move |series, history| Ok(job(series, history));
+            service.compute(encoded.head().revision, encoded, job).await
+        })
     }
 
     async fn compute<T: Serialize>(
