@@ -16,6 +16,9 @@ const CAMPAIGNS: [(&str, Check); 2] = [
     ("calibration.json", check_calibration),
 ];
 
+/// The stored token may only measure.
+const MANAGER: &str = "a-token-that-may-manage-everything";
+
 fn fixture(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests", "fixtures", name]
         .iter()
@@ -82,7 +85,7 @@ fn check_calibration(campaign: &Campaign) {
 fn the_stored_database_opens_whole_with_its_tokens_and_keys() {
     let database = Database::sqlite();
     fs::copy(fixture("strandline.db"), database.file()).unwrap();
-    let server = TestServer::on(&database);
+    let server = TestServer::configured(&database, |config| config.token = Some(MANAGER.into()));
     server.get("/v1/campaigns").problem(401);
     let secret = fs::read_to_string(fixture("token.txt")).unwrap();
     let client = server.with_header("Authorization", &format!("Bearer {}", secret.trim()));
@@ -101,7 +104,14 @@ fn the_stored_database_opens_whole_with_its_tokens_and_keys() {
     for (campaign, (name, check)) in campaigns.iter().zip(CAMPAIGNS) {
         assert_whole(campaign, &export(name));
         check(campaign);
+        assert_eq!(campaign.read("")["series"], Value::Null);
     }
+
+    // Its readings can begin a series.
+    let history = json!({"history": [{"campaign": campaigns[0].id}]});
+    let manager = server.with_header("Authorization", &format!("Bearer {MANAGER}"));
+    let series = manager.post("/v1/series", with(square(5), history));
+    assert_eq!(series.expect(201).json()["samples"][0]["readings"], 4);
 }
 
 fn the_stored_exports_import_whole(database: Database) {

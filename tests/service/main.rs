@@ -25,6 +25,7 @@ mod operating;
 mod priors;
 mod processes;
 mod report;
+mod series;
 mod sites;
 mod stopping;
 mod store;

@@ -118,14 +118,18 @@ impl Client {
         self.campaign(text(&reply.expect(201).json()["id"]))
     }
 
-    pub fn campaign(&self, id: &str) -> Campaign {
-        let client = Self {
-            base: format!("/v1/campaigns/{id}"),
+    /// The same client, with every path starting at `base`.
+    pub fn under(&self, base: &str) -> Self {
+        Self {
+            base: base.to_owned(),
             ..self.clone()
-        };
+        }
+    }
+
+    pub fn campaign(&self, id: &str) -> Campaign {
         Campaign {
             id: id.to_owned(),
-            client,
+            client: self.under(&format!("/v1/campaigns/{id}")),
         }
     }
 }
