@@ -12,6 +12,7 @@ use super::idempotency::LARGEST_REPLY;
 use super::load::decode_priors;
 use super::series::enrol;
 use super::{Detail, Error, Freshness, Overview, RequestKey, Service};
+use crate::store::Owner;
 use strandline_core::campaign::{
     Campaign, Definition, Draft, Imported, Labels, Parts, Patch, Prior, PriorOutline, PriorSource,
     PriorTable, Records, Refusal,
@@ -145,7 +146,9 @@ impl Service {
                 overview: overview.clone(),
                 domain: (domain.get().len() <= LARGEST_REPLY).then(|| domain.to_owned()),
             };
-            session.insert_reply(key, id, &reply, now).await?;
+            session
+                .insert_reply(key, Owner::Campaign(id), &reply, now)
+                .await?;
         }
         session.commit().await?;
         Ok(overview)

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::cache::Slot;
 use super::{Error, RequestKey, Service};
-use crate::store::Session;
+use crate::store::{Owner, Session};
 use strandline_core::campaign::{Campaign, Parts, Refusal};
 
 /// A change in progress. Nobody else can change the campaign, and dropping it changes nothing.
@@ -102,7 +102,7 @@ impl Change<'_> {
         }
         if let Some(key) = key {
             self.session
-                .insert_reply(key, self.slot.id, reply, self.now)
+                .insert_reply(key, Owner::Campaign(self.slot.id), reply, self.now)
                 .await?;
         }
         self.session.commit().await?;

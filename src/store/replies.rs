@@ -59,12 +59,6 @@ pub enum Owner {
     Series(Uuid),
 }
 
-impl From<Uuid> for Owner {
-    fn from(campaign: Uuid) -> Self {
-        Self::Campaign(campaign)
-    }
-}
-
 /// What the first request with some key was answered.
 #[derive(Debug)]
 pub struct Reply {
@@ -100,12 +94,12 @@ impl Session {
     pub async fn insert_reply(
         &mut self,
         request: &RequestKey,
-        owner: impl Into<Owner>,
+        owner: Owner,
         reply: &(impl Serialize + Sync),
         now: Timestamp,
     ) -> Result<(), StoreError> {
         let record = Parameter::json(reply)?;
-        self.keep_reply(request, Some(owner.into()), record, now, None)
+        self.keep_reply(request, Some(owner), record, now, None)
             .await
     }
 

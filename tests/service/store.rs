@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use strandline::campaign::{
     self, Ask, Campaign, Definition, Fitted, Imported, Intent, Progress, Records, Statements,
 };
-use strandline::store::{Lease, RequestKey, Store, StoreError};
+use strandline::store::{Lease, Owner, RequestKey, Store, StoreError};
 use uuid::Uuid;
 
 use crate::support::{Database, square};
@@ -241,7 +241,7 @@ store_tests! {
         let campaign = save(&store, told(&create(&store).await, reading(1.0))).await;
         let (lease, key) = (claim(&store).await.unwrap(), RequestKey::new(None, &[b"key"], []));
         let mut session = store.write().await.unwrap();
-        session.insert_reply(&key, campaign.id(), &1, Timestamp::now()).await.unwrap();
+        session.insert_reply(&key, Owner::Campaign(campaign.id()), &1, Timestamp::now()).await.unwrap();
         session.commit().await.unwrap();
         assert!(store.withdraw(campaign.id()).await.unwrap());
         assert!(store.read().await.unwrap().head(campaign.id()).await.unwrap().is_none());
@@ -305,7 +305,7 @@ store_tests! {
         let (id, now) = (create(&store).await.id(), Timestamp::now());
         let keys = [b"a", b"b", b"c"].map(|key| RequestKey::new(None, &[key], []));
         let mut session = store.write().await.unwrap();
-        session.insert_reply(&keys[0], id, &1, now).await.unwrap();
+        session.insert_reply(&keys[0], Owner::Campaign(id), &1, now).await.unwrap();
         session.insert_passing_reply(&keys[1], Some(id), "1", now).await.unwrap();
         let later = now + SignedDuration::from_hours(25);
         session.insert_passing_reply(&keys[2], None, "1", later).await.unwrap();

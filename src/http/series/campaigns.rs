@@ -57,7 +57,7 @@ async fn create_series_campaign(
     };
     let attempt = async {
         let NextSample { name } = payload.read(&service, read).await?;
-        service.create_member(id, name, key.as_ref()).await
+        Box::pin(service.create_member(id, name, key.as_ref())).await
     };
     created(&service, key.as_ref(), attempt).await
 }

@@ -4,6 +4,8 @@ mod campaigns;
 mod forecasts;
 mod samples;
 
+use std::borrow::Cow;
+
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -11,7 +13,8 @@ use axum::{Json, middleware};
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::value::RawValue;
-use utoipa::ToSchema;
+use utoipa::openapi::{RefOr, Schema};
+use utoipa::{PartialSchema, ToSchema};
 use utoipa_axum::routes;
 use uuid::Uuid;
 
@@ -25,7 +28,7 @@ use super::query::{Id, NoParameters, Pairs, Parameters};
 use super::{Routes, etag};
 use crate::service::{Error, RequestKey, SeriesDetail, SeriesOverview, SeriesStatus, Service};
 use strandline_core::campaign::series::{SeriesDraft, SeriesPatch};
-use strandline_core::campaign::{LevelSetDraft, PriorSpec, Settings};
+use strandline_core::campaign::{LevelSetDraft, Settings};
 use strandline_core::domain::{DomainFrom, DomainSpec};
 
 pub fn routes() -> Routes {
@@ -40,16 +43,30 @@ pub fn routes() -> Routes {
         .routes(routes!(import_series))
 }
 
-/// A level set campaign's description, with `history` in place of `priors`. It needs a `domain` or
-/// a sample. The acquisition is `lookahead` unless another is named.
-#[derive(ToSchema)]
-#[schema(as = SeriesDraft)]
-#[expect(dead_code, reason = "it only describes a body in the OpenAPI document")]
-struct DraftSchema {
-    #[serde(flatten)]
-    campaign: LevelSetDraft,
-    /// Earlier samples, oldest first. Of a `campaign`, only the readings are taken.
-    history: Option<Vec<PriorSpec>>,
+/// Describes a new series in the OpenAPI document. A campaign's description allows no further
+/// field, so `allOf` could not add one to it.
+struct DraftSchema;
+
+impl PartialSchema for DraftSchema {
+    fn schema() -> RefOr<Schema> {
+        let mut schema = LevelSetDraft::schema();
+        if let RefOr::T(Schema::Object(draft)) = &mut schema {
+            let description = "A level set campaign's description, with `history` in place of `priors`. \
+                It needs a `domain` or a sample. The acquisition is `lookahead` unless another is named.";
+            draft.description = Some(description.to_owned());
+            let samples = draft.properties.shift_remove("priors");
+            draft
+                .properties
+                .extend(samples.map(|list| ("history".to_owned(), list)));
+        }
+        schema
+    }
+}
+
+impl ToSchema for DraftSchema {
+    fn name() -> Cow<'static, str> {
+        "SeriesDraft".into()
+    }
 }
 
 /// A series' settings and state.

@@ -73,7 +73,7 @@ impl Service {
 
     /// A series with its history, as one JSON file.
     pub async fn export_series(&self, id: Uuid) -> Result<Vec<u8>, Error> {
-        self.collect_samples(id).await?;
+        self.settled(id).await?;
         let encoded = self.read_series(id, Extent::WithHistory).await?;
         let write = move || {
             let (series, history) = encoded.decode()?;

@@ -76,7 +76,7 @@ impl Service {
     pub(super) async fn collect_samples(&self, id: Uuid) -> Result<i64, Error> {
         let debtors = self.store.read().await?.debtors(Some(id)).await?;
         for campaign in debtors {
-            self.collect_sample(campaign).await?;
+            Box::pin(self.collect_sample(campaign)).await?;
         }
         Ok(self.series_head(id).await?.revision)
     }
