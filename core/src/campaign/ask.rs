@@ -15,7 +15,7 @@ use super::{
     Campaign, Expectation, Fitted, Refusal, Stop, StopReason, Suggestion, SuggestionState, Version,
     limits,
 };
-use crate::domain::{NamedPoint, Point, Request};
+use crate::domain::{NamedPoint, Point, Request, Travel, Trip};
 
 /// A request for points to measure.
 #[derive(Clone, Debug)]
@@ -36,6 +36,14 @@ struct Picks {
     seen: Version,
     /// How many were chosen beyond the count, to stand in for any that others take.
     spare: usize,
+}
+
+impl Picks {
+    fn put_in_order_of(&mut self, trip: Trip) {
+        let stops: Vec<&[f64]> = self.points.iter().map(|(point, _)| &point[..]).collect();
+        let route = trip.route(&stops).into_iter();
+        self.points = route.map(|stop| self.points[stop].clone()).collect();
+    }
 }
 
 impl Ask {
@@ -147,7 +155,9 @@ impl Campaign {
             seen,
             spare: 0,
         });
-        let sought = self.allot(&ask, now).count + picks.spare;
+        let (allotment, travel) = (self.allot(&ask, now), self.travel());
+        let sought = allotment.count + picks.spare;
+        let trip = (travel.as_ref()).map(|travel| self.trip(travel, &ask, &allotment.resumed));
         let unfitted = self
             .readings()
             .filter(|(new, _)| new.changed_in > fitted.revision());
@@ -169,6 +179,7 @@ impl Campaign {
                     .collect::<Vec<_>>(),
                 unreachable: &avoided,
                 repeats: self.definition().settings().repeats,
+                trip,
                 cancelled: Some(cancelled),
             });
             picks.points.extend(more);
@@ -215,6 +226,9 @@ impl Campaign {
             }));
         }
         picks.points.truncate(count);
+        if let Some(travel) = self.travel() {
+            picks.put_in_order_of(self.trip(&travel, &ask, &resumed));
+        }
         let reason = if resumed.len() + picks.points.len() == ask.count {
             None
         } else if others_are_open && self.budget_left(0) > 0 {
@@ -268,6 +282,14 @@ impl Campaign {
             count: (ask.count - resumed.len()).min(self.budget_left(open.len())),
             others_are_open: open.len() > resumed.len(),
             resumed,
+        }
+    }
+
+    fn trip<'a>(&'a self, travel: &'a Travel, ask: &Ask, resumed: &[Suggestion]) -> Trip<'a> {
+        let start = self.whereabouts(ask.client.as_deref(), resumed);
+        Trip {
+            travel,
+            start: start.map(Vec::as_slice),
         }
     }
 

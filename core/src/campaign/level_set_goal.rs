@@ -9,7 +9,7 @@ use super::draft::draft_of_kind;
 use super::finding::check_sd;
 use super::json::pointer_to;
 use super::settings::check_name;
-use super::{Finding, Goal, Refusal, SmallestFeature, limits};
+use super::{Finding, Goal, Refusal, SmallestFeature, TravelSpec, limits};
 use crate::domain::{Axis, Domain};
 use crate::gp::Shape;
 use crate::level_set::{self, Acquisition, Requirement, Target, Terms};
@@ -83,6 +83,8 @@ pub struct LevelSetGoal {
     smallest_feature: Option<SmallestFeature>,
     /// What the sample must meet to pass.
     require: Option<Requirement>,
+    /// How the instrument moves; null if picks take no account of that.
+    pub(super) travel: Option<TravelSpec>,
     /// The unit of the value.
     unit: Option<String>,
 }
@@ -113,6 +115,8 @@ draft_of_kind! {
         smallest_feature: Option<SmallestFeature>,
         /// A limit on the target set's share. The verdict on it is a reason to stop.
         require: Option<Requirement>,
+        /// How the instrument moves, so that picks maximise what is learned a second.
+        travel: Option<TravelSpec>,
         /// The unit of the value, such as `µs`. It is shown, and nothing is converted.
         unit: Option<String>,
     }
@@ -138,6 +142,7 @@ impl LevelSetDraft {
             target_f1: self.target_f1,
             smallest_feature: self.smallest_feature.take(),
             require: self.require,
+            travel: self.travel.take(),
             unit: self.unit.take().filter(|unit| !unit.trim().is_empty()),
         };
         goal.target()?
@@ -224,6 +229,9 @@ impl LevelSetGoal {
                 &pointer,
                 "a level set's axes take no distribution",
             ));
+        }
+        if let Some(travel) = &self.travel {
+            travel.on(&domain)?;
         }
         for (index, prior) in priors.iter().enumerate() {
             let pointer = format!("/priors/{index}");

@@ -43,6 +43,7 @@ mod tell;
 #[cfg(test)]
 mod tests;
 mod told;
+mod travel;
 pub mod upload;
 mod waiting;
 
@@ -76,4 +77,5 @@ pub use statement::{Batch, Failure, Statements, TellEntry};
 pub use stop::{Stop, StopReason};
 pub use suggestion::{Expectation, Suggestion, SuggestionState};
 pub use told::{Changed, Duplicates, Intent, Receipt, RowCounts, Told};
+pub use travel::TravelSpec;
 pub use waiting::{Waiting, WaitingCode};

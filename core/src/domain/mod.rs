@@ -34,6 +34,7 @@ mod spec;
 #[cfg(test)]
 mod tests;
 mod tiling;
+mod travel;
 mod view;
 
 use std::sync::OnceLock;
@@ -55,6 +56,7 @@ pub use polygon::{Polygon, Position, Ring};
 pub use request::Request;
 pub use spec::{AxisScale, AxisSpec, ConstraintSpec, DomainSpec, Normal, NumberType, RegionSpec};
 pub use tiling::{MAX_PIXELS, Raster, Tiling};
+pub use travel::{Travel, Trip};
 pub use view::View;
 
 use axis::{CONTINUOUS_SITE_SHARE, SITE_SHARE};

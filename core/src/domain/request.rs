@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::Point;
+use super::{Point, Trip};
 
 /// What is asked for, and what else is going on.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,6 +17,8 @@ pub struct Request<'a> {
     pub unreachable: &'a [Point],
     /// Whether a measured point may be suggested again.
     pub repeats: bool,
+    /// How the instrument moves, if a level set's picks are to allow for that.
+    pub trip: Option<Trip<'a>>,
     /// Set by another thread once nobody waits for the points. Fewer are then given.
     pub cancelled: Option<&'a AtomicBool>,
 }

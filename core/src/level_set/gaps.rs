@@ -78,13 +78,20 @@ impl<'a> Gaps<'a> {
     /// The cell in the middle of the largest. A gap that holds no candidate is passed over, since
     /// nothing can be done about it.
     pub fn largest(&self) -> Option<usize> {
+        self.largest_for(|_| 1.0)
+    }
+
+    /// As [`Self::largest`], by size over the `cost` of a reading in the middle.
+    pub fn largest_for(&self, cost: impl Fn(&[f64]) -> f64) -> Option<usize> {
+        let centres = self.fit.problem.domain.cells().points();
+        let worth = |(&size, &cell): (&f64, &usize)| size / cost(centres.get(cell));
+        let worths: Vec<f64> = self.sizes.iter().zip(&self.cells).map(worth).collect();
         let mut places: Vec<usize> = (0..self.cells.len())
             .filter(|&place| self.sizes[place] > 1.0)
             .collect();
         // Of gaps that hold as much, the wider is the better centred.
         places.sort_by(|&a, &b| {
-            (self.sizes[b].total_cmp(&self.sizes[a]))
-                .then(self.reaches[b].total_cmp(&self.reaches[a]))
+            (worths[b].total_cmp(&worths[a])).then(self.reaches[b].total_cmp(&self.reaches[a]))
         });
         let domain = &self.fit.problem.domain;
         let candidates = (!domain.candidates_are_cells() && !places.is_empty())

@@ -3,6 +3,7 @@
 mod asking;
 mod histories;
 mod telling;
+mod travelling;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -21,8 +22,10 @@ struct Lab {
 
 impl Lab {
     fn new(domain: Value) -> Self {
-        let draft =
-            json!({"domain": domain, "threshold": 0.5, "side": "above", "lease_seconds": 60});
+        Self::of(json!({"domain": domain, "threshold": 0.5, "side": "above", "lease_seconds": 60}))
+    }
+
+    fn of(draft: Value) -> Self {
         let draft = Draft::from_json(draft.to_string().as_bytes()).unwrap();
         let (definition, _) = Definition::create(draft, &[], None).unwrap();
         Self {

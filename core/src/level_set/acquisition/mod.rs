@@ -139,6 +139,14 @@ impl Acquisition {
         self.explore
     }
 
+    /// Whether a score is a gain for the whole map, as opposed to a judgement of one point.
+    pub(super) fn sums_over_map(self) -> bool {
+        matches!(
+            self.name,
+            AcquisitionName::Rmile | AcquisitionName::Lookahead
+        )
+    }
+
     pub(super) fn criterion(self) -> Box<dyn Criterion> {
         // A rule's own parameters are always set.
         let [beta, epsilon, lambda] =

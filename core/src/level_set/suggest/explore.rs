@@ -1,5 +1,6 @@
 //! Picks that go to the middle of the largest gap, to look for islands.
 
+use super::journey::Journey;
 use crate::domain::Points;
 use crate::level_set::Fit;
 use crate::level_set::gaps::{Gaps, Limit};
@@ -33,10 +34,17 @@ impl<'a> Explorer<'a> {
         points.iter().for_each(|point| self.unseen.push(point));
     }
 
-    /// Scores for `pool`, if the pick after `earlier` readings and open suggestions explores.
-    pub fn scores(&mut self, earlier: usize, pool: &Points) -> Option<Vec<f64>> {
+    /// Scores for `pool`, if the pick after `earlier` readings and open suggestions explores. On a
+    /// `journey`, it goes to the gap that is largest for the seconds that it takes.
+    pub fn scores(
+        &mut self,
+        earlier: usize,
+        pool: &Points,
+        journey: Option<&Journey>,
+    ) -> Option<Vec<f64>> {
         let nearness = |gaps: &Gaps| {
-            let distances = gaps.distances_from(gaps.largest()?, pool);
+            let cost = |centre: &[f64]| journey.map_or(1.0, |journey| journey.seconds_for(centre));
+            let distances = gaps.distances_from(gaps.largest_for(cost)?, pool);
             Some(distances.into_iter().map(|distance| -distance).collect())
         };
         if let Some(scores) = self.last.as_ref().and_then(nearness) {

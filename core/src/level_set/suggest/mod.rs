@@ -1,6 +1,7 @@
 //! Choosing the next points to measure.
 
 mod explore;
+mod journey;
 mod picker;
 mod scoring;
 

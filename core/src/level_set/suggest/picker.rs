@@ -1,6 +1,7 @@
 //! Picks one point after another from a pool of candidates.
 
 use super::explore::Explorer;
+use super::journey::Journey;
 use super::{Request, scoring};
 use crate::domain::{Point, Points};
 use crate::level_set::Fit;
@@ -47,6 +48,7 @@ impl<'a> Picker<'a> {
         let mut pending = Pending::new(&fit.belief.blend);
         let mut outlook = pending.outlook(forecast);
         let mut explorer = Explorer::new(fit);
+        let mut journey = (request.trip).map(|trip| Journey::new(fit, trip, self.pool, open));
         let (mut chosen, mut latest) = (Points::new(open.dimension()), open.clone());
         while chosen.len() < request.count && request.is_wanted() {
             pending.add(&latest, &mut outlook);
@@ -57,15 +59,24 @@ impl<'a> Picker<'a> {
                 .with(request.ordinal + chosen.len() as u64);
             let earlier =
                 fit.reading_count() + request.open.len() + request.unreachable.len() + chosen.len();
-            let exploring = explorer.scores(earlier, self.pool);
+            let exploring = explorer.scores(earlier, self.pool, journey.as_ref());
             let explores = exploring.is_some();
-            let mut scores = exploring
-                .unwrap_or_else(|| scoring::scores(fit, &pending, &outlook, &self.free, seed));
+            let mut scores = exploring.unwrap_or_else(|| {
+                scoring::scores(
+                    fit,
+                    &pending,
+                    &outlook,
+                    &self.appeal(journey.as_ref()),
+                    seed,
+                )
+            });
             if earlier == 0 {
                 level_the_best(
                     &mut scores,
                     fit.belief.blend.setup().policy().first_pick_share,
                 );
+            } else if let Some(journey) = journey.as_mut().filter(|_| !explores) {
+                journey.rate_pool(&mut scores, &self.free);
             }
             let Some(index) = best(&scores, &self.free, seed) else {
                 break;
@@ -73,7 +84,10 @@ impl<'a> Picker<'a> {
             self.free[index] = false;
             let mut point = self.pool.get(index).to_vec();
             if !explores && earlier > 0 && !fit.problem.domain.is_listed() {
-                point = self.refined(point, &pending, seed);
+                point = self.refined(point, &pending, journey.as_ref(), seed);
+            }
+            if let Some(journey) = &mut journey {
+                journey.stop_at(&point);
             }
             self.taken.push(&point);
             chosen.push(&point);
@@ -82,8 +96,23 @@ impl<'a> Picker<'a> {
         chosen
     }
 
+    /// Nothing for a candidate that is taken, and on a journey less for one that is far.
+    fn appeal(&self, journey: Option<&Journey>) -> Vec<f64> {
+        let free = self.free.iter().map(|&is_free| f64::from(is_free));
+        match journey {
+            Some(journey) => free.zip(journey.paces()).map(|(a, b)| a * b).collect(),
+            None => free.collect(),
+        }
+    }
+
     /// A better point near `point`, where the pool is only a sample of the domain.
-    fn refined(&self, mut point: Point, pending: &Pending, seed: Fingerprint) -> Point {
+    fn refined(
+        &self,
+        mut point: Point,
+        pending: &Pending,
+        journey: Option<&Journey>,
+        seed: Fingerprint,
+    ) -> Point {
         let domain = &self.fit.problem.domain;
         let mut rng = seed.with(1).rng();
         let is_new = |near: &Point| {
@@ -100,8 +129,16 @@ impl<'a> Picker<'a> {
                 Forecast::new(&self.fit.belief.blend, &trials, usize::MAX),
                 vec![true; trials.len()],
             );
-            let scores =
-                scoring::scores(self.fit, pending, &pending.outlook(&forecast), &free, seed);
+            let mut scores = scoring::scores(
+                self.fit,
+                pending,
+                &pending.outlook(&forecast),
+                &vec![1.0; free.len()],
+                seed,
+            );
+            if let Some(journey) = journey {
+                journey.rate_others(&mut scores, &trials);
+            }
             if let Some(index) =
                 best(&scores, &free, seed).filter(|&index| scores[index] > scores[0] + TIE)
             {

@@ -13,12 +13,13 @@ const SAMPLED_CANDIDATES: usize = 200;
 /// Keeps a map with nothing in doubt from leaving nothing to sample.
 const LEAST_DOUBT: f64 = 1e-12;
 
-/// The rule's score for each point of `outlook`.
+/// The rule's score for each point of `outlook`. A rule that weighs only a sample of them draws it
+/// in proportion to their `appeal`, among other things.
 pub(super) fn scores(
     fit: &Fit,
     pending: &Pending,
     outlook: &Outlook,
-    free: &[bool],
+    appeal: &[f64],
     seed: Fingerprint,
 ) -> Vec<f64> {
     let spread = fit.belief.blend.spread();
@@ -33,7 +34,7 @@ pub(super) fn scores(
         .iter()
         .map(|variance| variance.sqrt() / spread)
         .collect();
-    let effects = |rng: &mut ChaCha8Rng| sample_effects(fit, pending, outlook, free, rng);
+    let effects = |rng: &mut ChaCha8Rng| sample_effects(fit, pending, outlook, appeal, rng);
     let situation = Situation {
         target: fit.belief.target.rescaled(|edge| edge / spread),
         mean: &mean,
@@ -46,12 +47,12 @@ pub(super) fn scores(
         .scores(&situation, &mut seed.rng())
 }
 
-/// Draws cells by their chance of being misclassified, and candidates by that times their sd.
+/// Draws cells by their chance of being misclassified, and candidates by that times their sd and appeal.
 fn sample_effects(
     fit: &Fit,
     pending: &Pending,
     outlook: &Outlook,
-    free: &[bool],
+    appeal: &[f64],
     rng: &mut ChaCha8Rng,
 ) -> Effects {
     let (map, pool, spread) = (fit.cells(), outlook.forecast, fit.belief.blend.spread());
@@ -65,11 +66,11 @@ fn sample_effects(
         .collect();
     let of_candidate = |index: usize| {
         let variance = outlook.variance[index];
-        f64::from(free[index]) * doubt(pool.mean()[index], variance) * variance.sqrt() / spread
+        appeal[index] * doubt(pool.mean()[index], variance) * variance.sqrt() / spread
     };
     let cells = sample::by_importance(&of_cells, SAMPLED_CELLS, rng);
     let candidates = indices(&sample::by_importance(
-        &(0..free.len()).map(of_candidate).collect::<Vec<_>>(),
+        &(0..appeal.len()).map(of_candidate).collect::<Vec<_>>(),
         SAMPLED_CANDIDATES,
         rng,
     ));

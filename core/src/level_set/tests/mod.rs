@@ -6,6 +6,7 @@ mod fitting;
 mod priors;
 mod stopping;
 mod suggesting;
+mod travelling;
 
 use std::sync::Arc;
 
