@@ -56,7 +56,7 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
 
 fn code_of(error: &client::Error) -> Code {
     match (error, error.status()) {
-        (client::Error::UnknownName(_), _) | (_, Some(404)) => Code::NotFound,
+        (client::Error::UnknownName(..), _) | (_, Some(404)) => Code::NotFound,
         (client::Error::SharedName(..), _) | (_, Some(409)) => Code::Conflict,
         (client::Error::MalformedToken, _) | (_, Some(401 | 403)) => Code::Denied,
         (_, Some(400 | 413 | 422)) => Code::Refused,

@@ -12,6 +12,7 @@ mod output;
 mod process;
 mod remote;
 mod run;
+mod series;
 mod serve;
 mod token;
 mod worker;
@@ -44,6 +45,9 @@ enum Command {
     Health(health::Arguments),
     #[command(flatten)]
     Campaign(Box<campaign::Command>),
+    /// Learn from a run of similar samples, such as the wafers of a product
+    #[command(subcommand)]
+    Series(Box<series::Command>),
     /// Measure with a program: ask, run it, tell its reading, and repeat
     Run(run::Arguments),
     #[command(hide = true)]
@@ -64,6 +68,7 @@ pub fn main() -> ExitCode {
         Command::Backup(arguments) => arguments.run(),
         Command::Health(arguments) => arguments.run(),
         Command::Campaign(command) => command.run(),
+        Command::Series(command) => command.run(),
         Command::Run(arguments) => arguments.run(),
         Command::Supervise(arguments) => arguments.run(),
         Command::Bench(arguments) => arguments.run(),

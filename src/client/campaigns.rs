@@ -5,46 +5,18 @@ use serde::de::{self, DeserializeOwned};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{Asked, Campaign, Client, Error, Posterior, Request};
+use super::{Asked, Campaign, Client, Collection, Error, Posterior, Request};
 use strandline_core::domain::{Axis, AxisSpec};
-
-const PAGE_SIZE: usize = 1000;
-
-#[derive(Deserialize)]
-struct Page<Item> {
-    items: Vec<Item>,
-    next: Option<String>,
-}
 
 impl Client {
     /// Every campaign, oldest first.
     pub fn campaigns<Item: DeserializeOwned>(&self) -> Result<Vec<Item>, Error> {
-        let (mut items, mut after) = (Vec::new(), None);
-        loop {
-            let request = Request::get("").query("limit", [PAGE_SIZE]);
-            let page: Page<Item> = self.send(&request.query("after", after))?.json()?;
-            items.extend(page.items);
-            after = page.next;
-            if after.is_none() {
-                return Ok(items);
-            }
-        }
+        self.all(|| Request::get(""))
     }
 
     /// The id that a person means by an id, or by a name that only one campaign has.
     pub fn find(&self, id_or_name: &str) -> Result<Uuid, Error> {
-        if let Ok(id) = id_or_name.trim().parse() {
-            return Ok(id);
-        }
-        let ids: Vec<_> = (self.campaigns::<Campaign>()?.into_iter())
-            .filter(|campaign| campaign.name.as_deref() == Some(id_or_name))
-            .map(|campaign| campaign.id)
-            .collect();
-        match ids[..] {
-            [id] => Ok(id),
-            [] => Err(Error::UnknownName(id_or_name.to_owned())),
-            _ => Err(Error::SharedName(id_or_name.to_owned(), ids)),
-        }
+        Collection::Campaigns.find(id_or_name, || self.campaigns())
     }
 
     /// Creates a campaign from its JSON description.

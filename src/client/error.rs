@@ -7,7 +7,7 @@ use serde_json::Value;
 use ureq::http::{header, response};
 use uuid::Uuid;
 
-use super::Address;
+use super::{Address, Collection};
 
 /// Why a request failed.
 #[derive(Debug, thiserror::Error)]
@@ -32,12 +32,12 @@ pub enum Error {
     /// Something answered, but not as this API does.
     #[error("the answer is not one that a Strandline server gives")]
     Unexpected(#[from] serde_json::Error),
-    /// No campaign has this name.
-    #[error("no campaign has the id or name {0:?}")]
-    UnknownName(String),
-    /// Several campaigns have this name.
-    #[error("several campaigns are named {0:?}, so use one of their ids: {1:?}")]
-    SharedName(String, Vec<Uuid>),
+    /// Nothing has this name.
+    #[error("no {} has the id or name {:?}", .0.one(), .1)]
+    UnknownName(Collection, String),
+    /// Several things have this name.
+    #[error("several {} are named {:?}, so use one of their ids: {:?}", .0.many(), .1, .2)]
+    SharedName(Collection, String, Vec<Uuid>),
 }
 
 /// A server's account of a failure (RFC 9457).

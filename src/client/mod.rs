@@ -5,9 +5,11 @@
 
 mod address;
 mod campaigns;
+mod collection;
 mod error;
 mod request;
 mod retry;
+mod series;
 mod wire;
 
 use std::sync::Arc;
@@ -18,9 +20,11 @@ use ureq::http::HeaderValue;
 use ureq::tls::{RootCerts, TlsConfig};
 
 pub use address::Address;
+pub use collection::Collection;
 pub use error::{Conflict, Error, ProblemDetails};
 pub use request::{Attachment, Reply, Request};
 pub use retry::Retry;
+pub use series::{FixedPlan, Sample, Series};
 pub use wire::{
     Asked, Campaign, Experiment, Parameter, Posterior, Prior, Stop, Suggestion, Summary, Waiting,
 };

@@ -11,6 +11,8 @@ use super::{Address, Error};
 
 /// A request to a server.
 pub struct Request {
+    /// What `path` follows.
+    root: &'static str,
     path: String,
     query: Vec<(String, String)>,
     action: Action,
@@ -19,6 +21,8 @@ pub struct Request {
 enum Action {
     Get,
     Delete,
+    /// With its JSON.
+    Patch(String),
     /// With its idempotency key.
     Post(Uuid, Body),
 }
@@ -44,12 +48,24 @@ pub struct Reply(pub Vec<u8>);
 impl Request {
     /// A GET of `path`, which follows `/v1/campaigns`.
     pub fn get(path: impl Into<String>) -> Self {
-        Self::of_server(format!("/v1/campaigns{}", path.into()))
+        Self {
+            root: "/v1/campaigns",
+            ..Self::of_server(path)
+        }
+    }
+
+    /// The same request, with its path under `/v1/series`.
+    pub fn of_series(self) -> Self {
+        Self {
+            root: "/v1/series",
+            ..self
+        }
     }
 
     /// A GET of a route that belongs to no campaign, such as `/health`.
     pub fn of_server(path: impl Into<String>) -> Self {
         Self {
+            root: "",
             path: path.into(),
             query: Vec::new(),
             action: Action::Get,
@@ -61,6 +77,14 @@ impl Request {
         Self {
             action: Action::Delete,
             ..Self::get(format!("/{campaign}"))
+        }
+    }
+
+    /// A PATCH of JSON.
+    pub fn patch(path: impl Into<String>, body: &Value) -> Self {
+        Self {
+            action: Action::Patch(body.to_string()),
+            ..Self::get(path)
         }
     }
 
@@ -93,6 +117,14 @@ impl Request {
         }
     }
 
+    /// The same POST under an idempotency key that another process can send again.
+    pub fn with_key(mut self, key: Uuid) -> Self {
+        if let Action::Post(own, _) = &mut self.action {
+            *own = key;
+        }
+        self
+    }
+
     /// Adds a query parameter once for each value, so not at all for `None`.
     pub fn query(mut self, name: &str, values: impl IntoIterator<Item: ToString>) -> Self {
         let pairs = (values.into_iter()).map(|value| (name.to_owned(), value.to_string()));
@@ -106,10 +138,14 @@ impl Request {
         address: &Address,
         authorization: Option<&HeaderValue>,
     ) -> Result<Response<ureq::Body>, ureq::Error> {
-        let url = format!("{address}{}", self.path);
+        let url = format!("{address}{}{}", self.root, self.path);
         let (key, body) = match &self.action {
             Action::Get => return self.complete(agent.get(url), authorization).call(),
             Action::Delete => return self.complete(agent.delete(url), authorization).call(),
+            Action::Patch(json) => {
+                let patch = self.complete(agent.patch(url), authorization);
+                return patch.content_type("application/json").send(json);
+            }
             Action::Post(key, body) => (key, body),
         };
         let post = self.complete(agent.post(url), authorization);

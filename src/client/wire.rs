@@ -90,6 +90,8 @@ pub struct Summary {
     pub expected_f1_interval: Option<[f64; 2]>,
     /// Roughly the share of readings that the priors save.
     pub prior_benefit: Option<f64>,
+    /// Whether the sample is unlike those of its series.
+    pub unusual: Option<bool>,
     /// The least discrepancy of any run of a simulator.
     pub best_discrepancy: Option<f64>,
     /// The parameters whose posterior presses on a bound.
@@ -163,6 +165,18 @@ pub struct Suggestion {
     pub mean: Option<f64>,
     /// The standard deviation of the surface there.
     pub sd: Option<f64>,
+}
+
+impl Campaign {
+    /// Whether its last fit advised a stop.
+    pub fn has_ended(&self) -> bool {
+        (self.summary.as_ref()).is_some_and(|summary| summary.stop.recommended)
+    }
+
+    /// Whether its last fit found the sample unlike those of its series.
+    pub fn is_unusual(&self) -> bool {
+        (self.summary.as_ref()).is_some_and(|summary| summary.unusual == Some(true))
+    }
 }
 
 impl Stop {

@@ -5,18 +5,31 @@ use serde_json::Value;
 use super::text::percent;
 use crate::client::Campaign;
 
-/// The values that are sought, such as "below 80 µs".
+/// The values that a level set campaign seeks.
 pub fn target(campaign: &Campaign) -> Option<String> {
-    let edges = match campaign.threshold.as_ref()? {
+    let (threshold, side) = (campaign.threshold.as_ref()?, campaign.side.as_deref()?);
+    Some(sought(threshold, side, campaign.unit.as_deref()))
+}
+
+/// The values on one side of a threshold, such as "below 80 µs".
+pub fn sought(threshold: &Value, side: &str, unit: Option<&str>) -> String {
+    let edges = match threshold {
         Value::Array(ends) => Vec::from_iter(ends.iter().map(number)).join(" and "),
         edge => number(edge),
     };
-    let side = match campaign.side.as_deref()? {
+    let side = match side {
         "outside" => "not between",
         side => side,
     };
-    let unit = campaign.unit.as_deref().unwrap_or_default();
-    Some(format!("{side} {edges} {unit}").trim_end().to_owned())
+    let unit = unit.unwrap_or_default();
+    format!("{side} {edges} {unit}").trim_end().to_owned()
+}
+
+/// The warning about a sample that is unlike those of its series.
+pub fn unusual(campaign: &Campaign) -> Option<String> {
+    let warning =
+        "this sample is unlike the others of its series, so it is measured as if it had none";
+    campaign.is_unusual().then(|| warning.to_owned())
 }
 
 /// The share that is in the target set, and how far to trust the map, once there is a reading.

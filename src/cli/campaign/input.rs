@@ -71,6 +71,27 @@ impl TableOptions {
     }
 }
 
+/// How to read the files of a series' history.
+#[derive(Args)]
+#[command(next_help_heading = "Reading a table")]
+pub struct HistoryOptions {
+    /// The column that names each row's sample; or columns, FIRST..LAST, blocks or none
+    #[arg(long, value_name = "COLUMN")]
+    sample: Option<String>,
+    /// The column of values, by name or by number from 1
+    #[arg(long, value_name = "COLUMN")]
+    value: Option<String>,
+    #[command(flatten)]
+    table: TableOptions,
+}
+
+impl HistoryOptions {
+    /// The options that were given, by their names in the API.
+    pub fn pairs(self) -> impl Iterator<Item = (String, String)> {
+        given([("sample", self.sample), ("value", self.value)]).chain(self.table.pairs())
+    }
+}
+
 /// A pair for each value that a flag was given.
 pub fn given<const COUNT: usize>(
     flags: [(&'static str, impl IntoIterator<Item = String>); COUNT],

@@ -1,12 +1,10 @@
 //! `strandline list`.
 
-use std::iter;
-
 use clap::Args;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::text::{ABSENT, Style, percent, print_table};
-use crate::cli::output::{print, remark};
+use super::text::{Style, percent, print_items, print_listing};
+use crate::cli::output::remark;
 use crate::cli::remote::Remote;
 use crate::client::Campaign;
 
@@ -33,24 +31,22 @@ impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
         let client = self.remote.connect()?;
         if self.style.json {
-            let all = json!({"items": client.campaigns::<Value>()?, "next": null});
-            return Ok(print(&all.to_string())?);
+            return Ok(print_items(client.campaigns::<Value>()?)?);
         }
         let campaigns = client.campaigns::<Campaign>()?;
         if campaigns.is_empty() {
             remark("There is no campaign yet; `strandline create` makes one.");
             return Ok(());
         }
-        let headings = iter::once(HEADINGS.map(String::from).to_vec());
-        Ok(print_table(headings.chain(campaigns.iter().map(row)))?)
+        Ok(print_listing(HEADINGS, campaigns.iter().map(row))?)
     }
 }
 
-fn row(campaign: &Campaign) -> Vec<String> {
+fn row(campaign: &Campaign) -> [Option<String>; HEADINGS.len()] {
     let summary = campaign.summary.as_ref();
     let measured = summary.filter(|_| campaign.observation_count > 0);
     let advice = (summary.map(|summary| &summary.stop)).filter(|stop| stop.recommended);
-    let cells = [
+    [
         Some(campaign.id.to_string()),
         campaign.name.clone(),
         Some(campaign.observation_count.to_string()),
@@ -59,6 +55,5 @@ fn row(campaign: &Campaign) -> Vec<String> {
         measured.and_then(|summary| summary.wrong_share.map(percent)),
         measured.and_then(|summary| summary.verdict.clone()),
         advice.map(|stop| stop.explanation().to_owned()),
-    ];
-    cells.map(|cell| cell.unwrap_or(ABSENT.into())).to_vec()
+    ]
 }

@@ -3,8 +3,9 @@
 pub mod answer;
 mod archive;
 mod ask;
-mod create;
-mod input;
+pub mod create;
+pub mod description;
+pub mod input;
 mod list;
 mod map;
 mod report;

@@ -2,8 +2,8 @@
 
 use clap::Args;
 
-use super::answer::{answer, target, verdict};
-use super::text::{Style, estimate, percent, print_json, print_table};
+use super::answer::{answer, target, unusual, verdict};
+use super::text::{Style, estimate, labelled, listed, percent, print_json, print_table};
 use crate::cli::remote::RemoteCampaign;
 use crate::client::{Campaign, Posterior, Request, Summary};
 use crate::render::chart::spell;
@@ -30,6 +30,7 @@ impl Arguments {
         rows.extend(labelled([
             ("Answer", answer(&campaign)),
             ("Verdict", verdict(&campaign)),
+            ("Unusual", unusual(&campaign)),
         ]));
         rows.extend(campaign.summary.iter().flat_map(findings));
         let best = (campaign.summary.as_ref()).and_then(|summary| summary.best_discrepancy);
@@ -122,16 +123,5 @@ fn parameters(posterior: &Posterior) -> Vec<Vec<String>> {
     };
     (posterior.parameters.iter())
         .map(|(name, found)| vec![name.clone(), estimate(found.mean, found.sd) + &caveat])
-        .collect()
-}
-
-fn listed(names: &[String]) -> Option<String> {
-    (!names.is_empty()).then(|| names.join(", "))
-}
-
-/// A row for each fact that is known.
-fn labelled<const COUNT: usize>(facts: [(&str, Option<String>); COUNT]) -> Vec<Vec<String>> {
-    (facts.into_iter())
-        .filter_map(|(label, fact)| Some(vec![label.to_owned(), fact?]))
         .collect()
 }

@@ -1,11 +1,13 @@
 //! Shows the server's answers, to a person or to a script.
 
-use std::io;
+use std::{io, iter};
 
 use clap::Args;
 use console::{Alignment, measure_text_width, pad_str};
+use serde_json::{Value, json};
+use uuid::Uuid;
 
-use crate::cli::output::{inert, print};
+use crate::cli::output::{inert, print, remark};
 use crate::client::Reply;
 
 /// What stands in a table where there is no value.
@@ -47,6 +49,46 @@ pub fn table(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<String> {
 /// Prints a table.
 pub fn print_table(rows: impl IntoIterator<Item = Vec<String>>) -> io::Result<()> {
     table(rows).iter().try_for_each(|line| print(line))
+}
+
+/// Prints a table under its headings, with a dash where a cell has no value.
+pub fn print_listing<const WIDTH: usize>(
+    headings: [&str; WIDTH],
+    rows: impl Iterator<Item = [Option<String>; WIDTH]>,
+) -> io::Result<()> {
+    let filled = rows.map(|row| row.map(|cell| cell.unwrap_or(ABSENT.into())).to_vec());
+    print_table(iter::once(headings.map(String::from).to_vec()).chain(filled))
+}
+
+/// Prints a whole list as one page of JSON.
+pub fn print_items(items: Vec<Value>) -> io::Result<()> {
+    print(&json!({"items": items, "next": null}).to_string())
+}
+
+/// Prints a new thing's id alone, for a script to capture, and its `description` on the side.
+pub fn print_created(
+    reply: &Reply,
+    style: &Style,
+    id: Uuid,
+    description: Vec<Vec<String>>,
+) -> io::Result<()> {
+    if style.json {
+        return print_json(reply);
+    }
+    table(description).iter().for_each(|line| remark(line));
+    print(&id.to_string())
+}
+
+/// Names with commas between, if there are any.
+pub fn listed(names: &[String]) -> Option<String> {
+    (!names.is_empty()).then(|| names.join(", "))
+}
+
+/// A row for each fact that is known.
+pub fn labelled<const COUNT: usize>(facts: [(&str, Option<String>); COUNT]) -> Vec<Vec<String>> {
+    (facts.into_iter())
+        .filter_map(|(label, fact)| Some(vec![label.to_owned(), fact?]))
+        .collect()
 }
 
 /// `mean ± sd`, to the second significant digit of the standard deviation.

@@ -35,7 +35,7 @@ pub fn show(stage: &Stage, seed: u64) -> anyhow::Result<()> {
         "seed": seed,
     });
     let id = stage.client.create(&spec)?.id;
-    stage.invite(id)?;
+    stage.invite("campaigns", id)?;
     print(&format!(
         "Which α and β make α sin x + β exp(−x) fit {MEASUREMENTS} noisy measurements?"
     ))?;

@@ -64,7 +64,7 @@ pub fn show(stage: &Stage, seed: u64, goal: f64) -> anyhow::Result<()> {
     }});
 
     let helped = lab.create(HELPED, &[prior])?;
-    stage.invite(helped)?;
+    stage.invite("campaigns", helped)?;
     let (count, reused) = (scan.len(), f1_score(&scan, &lab.truth));
     print(&format!(
         "Where is the carrier lifetime of a simulated silicon ingot below {THRESHOLD} µs?"
@@ -125,11 +125,7 @@ impl Lab<'_> {
             if score >= self.goal {
                 course.found_at.get_or_insert(count);
             }
-            if campaign
-                .summary
-                .as_ref()
-                .is_some_and(|summary| summary.stop.recommended)
-            {
+            if campaign.has_ended() {
                 course
                     .stop
                     .get_or_insert_with(|| (count, score, answer(&campaign).unwrap_or_default()));

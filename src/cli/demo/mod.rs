@@ -3,6 +3,7 @@
 mod calibration;
 mod ingot;
 mod level_set;
+mod series;
 mod stage;
 
 use clap::{Args, ValueEnum};
@@ -29,6 +30,8 @@ pub struct Arguments {
 enum Job {
     /// Find the defective zone of a silicon ingot, with and without a prior
     Ingot,
+    /// Map a lot of wafers from no history, with fewer readings as the series learns
+    Series,
     /// Fit a simulator's two parameters to noisy data
     Calibration,
 }
@@ -39,6 +42,7 @@ impl Arguments {
         let stage = Stage::open(self.picture)?;
         match self.job {
             Job::Ingot => level_set::show(&stage, self.seed, self.f1)?,
+            Job::Series => series::show(&stage, self.seed)?,
             Job::Calibration => calibration::show(&stage, self.seed)?,
         }
         stage.linger()

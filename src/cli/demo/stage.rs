@@ -56,13 +56,11 @@ impl Stage {
         })
     }
 
-    /// Says where to watch a campaign, if anyone is there.
-    pub fn invite(&self, campaign: Uuid) -> io::Result<()> {
+    /// Says where to watch one of the `campaigns` or `series`, if anyone is there.
+    pub fn invite(&self, kind: &str, id: Uuid) -> io::Result<()> {
         if self.is_watched {
             let address = self.client.address();
-            print(&format!(
-                "Watch it live at {address}/#/campaigns/{campaign}"
-            ))?;
+            print(&format!("Watch it live at {address}/#/{kind}/{id}"))?;
             print("")?;
         }
         Ok(())

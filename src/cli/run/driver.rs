@@ -23,7 +23,7 @@ const POLL_SHARE: f64 = 0.05;
 const SHORTEST_POLL: Duration = Duration::from_millis(1);
 const LONGEST_POLL: Duration = Duration::from_millis(200);
 
-#[derive(Args)]
+#[derive(Args, Clone, Copy)]
 pub struct Limits {
     /// How many measurements to make at a time
     #[arg(long, value_name = "COUNT", default_value = "1")]
@@ -34,6 +34,20 @@ pub struct Limits {
     /// Go on when the campaign advises stopping, until its points or its budget run out
     #[arg(long)]
     ignore_advice: bool,
+}
+
+impl Limits {
+    /// The same limits, for a run that only tells what is in the spool.
+    pub fn with_no_measurement(self) -> Self {
+        Self {
+            count: Some(0),
+            ..self
+        }
+    }
+
+    pub fn measures_nothing(self) -> bool {
+        self.count == Some(0)
+    }
 }
 
 pub struct Driver<'a> {

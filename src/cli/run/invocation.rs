@@ -14,7 +14,7 @@ use super::entry::Entry;
 use crate::cli::remote::{TOKEN_VARIABLE, seconds};
 use strandline_core::domain::NamedPoint;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Program {
     /// End a measurement that takes longer, and count it as failed
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]

@@ -10,6 +10,7 @@ mod driver;
 mod entry;
 mod failures;
 mod invocation;
+mod next_sample;
 mod progress;
 mod reading;
 mod record;
@@ -25,20 +26,39 @@ use anyhow::Context;
 use clap::Args;
 use tokio::runtime::{self, Runtime};
 use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
 
 use self::courier::Courier;
 use self::driver::{Driver, Limits};
 use self::failures::Failures;
 use self::invocation::Program;
+use self::next_sample::NextSample;
 use self::progress::Progress;
 use self::spool::Spool;
 use super::exit::Code;
 use super::process::stop_on_signal;
-use super::remote::RemoteCampaign;
-use crate::client::{Campaign, Retry};
+use super::remote::Remote;
+use crate::client::{Campaign, Client, Retry};
 
 #[derive(Args)]
 pub struct Arguments {
+    /// The campaign's id or name
+    #[arg(required_unless_present = "series")]
+    campaign: Option<String>,
+    /// In place of a campaign: measure this series' next sample, or go on with an unfinished one
+    #[arg(long, conflicts_with = "campaign")]
+    series: Option<String>,
+    #[command(flatten)]
+    sample: NextSample,
+    #[command(flatten)]
+    remote: Remote,
+    #[command(flatten)]
+    rig: Rig,
+}
+
+/// How to measure, whichever the campaign.
+#[derive(Args)]
+struct Rig {
     #[command(flatten)]
     limits: Limits,
     /// Give up after this many failures in a row
@@ -53,20 +73,42 @@ pub struct Arguments {
     )]
     spool: PathBuf,
     #[command(flatten)]
-    campaign: RemoteCampaign,
-    #[command(flatten)]
     program: Program,
 }
 
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
-        let (client, id) = self.campaign.connect()?;
+        let client = self.remote.connect()?;
+        match self.series {
+            Some(series) => (self.sample).measure(&self.rig, &client, client.find_series(&series)?),
+            None => (self.rig).measure(&client, client.find(&self.campaign.unwrap_or_default())?),
+        }
+    }
+}
+
+impl Rig {
+    fn measure(&self, client: &Client, id: Uuid) -> anyhow::Result<()> {
+        self.drive(client, id, self.limits)
+    }
+
+    /// Tells what a crash has left in a campaign's spool, if anything.
+    fn empty_spool(&self, client: &Client, id: Uuid) -> anyhow::Result<()> {
+        if self.open_spool(id)?.pending()?.is_empty() {
+            return Ok(());
+        }
+        self.drive(client, id, self.limits.with_no_measurement())
+    }
+
+    fn open_spool(&self, id: Uuid) -> anyhow::Result<Spool> {
+        let folder = self.spool.join(id.to_string());
+        Spool::open(&folder)
+            .with_context(|| format!("could not use the spool {}", folder.display()))
+    }
+
+    fn drive(&self, client: &Client, id: Uuid, limits: Limits) -> anyhow::Result<()> {
         let campaign: Campaign = client.campaign(id)?;
         let failures = Failures::new(client.axes(id)?, self.max_failures);
-        let folder = self.spool.join(id.to_string());
-        let spool = Spool::open(&folder)
-            .with_context(|| format!("could not use the spool {}", folder.display()))?;
-        let (spool, progress) = (Arc::new(spool), Progress::new()?);
+        let (spool, progress) = (Arc::new(self.open_spool(id)?), Progress::new()?);
         let (_signals, stop) = watch_signals(spool.clone(), progress.clone())?;
 
         // The server has answered once, so from here on its silence is an outage to sit out.
@@ -83,7 +125,7 @@ impl Arguments {
             progress: &progress,
             failures,
         };
-        let outcome = Driver::new(courier, self.program, self.limits, stop).run();
+        let outcome = Driver::new(courier, self.program.clone(), limits, stop).run();
         progress.finish(outcome.as_deref().ok(), spool.pending()?.len());
         // Every reading is safe by now, so an answer that cannot be had fails nothing.
         if outcome.is_ok()

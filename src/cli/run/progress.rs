@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
 use super::entry::Entry;
-use crate::cli::campaign::answer::{answer, verdict};
+use crate::cli::campaign::answer::{answer, unusual, verdict};
 use crate::cli::output::{inert, print, remark};
 use crate::client::Campaign;
 
@@ -82,7 +82,11 @@ impl Progress {
 
     /// Gives the answer that the campaign has come to.
     pub fn conclude(&self, campaign: &Campaign) {
-        for (label, text) in [("Answer", answer(campaign)), ("Verdict", verdict(campaign))] {
+        for (label, text) in [
+            ("Answer", answer(campaign)),
+            ("Verdict", verdict(campaign)),
+            ("Unusual", unusual(campaign)),
+        ] {
             text.inspect(|text| self.log(&format!("{label}: {text}.")));
         }
     }

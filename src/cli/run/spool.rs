@@ -133,7 +133,7 @@ impl Spool {
 }
 
 /// Other users may have spools beside this one, but may not look into it.
-fn create_private(folder: &Path) -> io::Result<()> {
+pub fn create_private(folder: &Path) -> io::Result<()> {
     folder.parent().map_or(Ok(()), fs::create_dir_all)?;
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
@@ -141,7 +141,8 @@ fn create_private(folder: &Path) -> io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
-fn lock(path: &Path) -> anyhow::Result<File> {
+/// Takes a lock that lasts until the file is dropped, or the process dies.
+pub fn lock(path: &Path) -> anyhow::Result<File> {
     let (file, start) = (File::create(path)?, Instant::now());
     loop {
         match file.try_lock() {

@@ -27,6 +27,19 @@ fn the_demo_ends_by_itself_and_keeps_a_file_that_is_in_the_way() {
 }
 
 #[test]
+fn the_series_demo_needs_fewer_readings_as_it_learns_and_flags_the_new_defect() {
+    let out = desk().expect(0, "demo series").out;
+    let wafers: Vec<&str> = out.lines().filter(|line| line.contains('#')).collect();
+    let readings = |slot: usize| -> usize {
+        let count = wafers[slot - 1].split_whitespace().nth(3);
+        count.unwrap().parse().unwrap()
+    };
+    assert!(2 * readings(10) < readings(1), "{out}");
+    assert!(wafers[10].ends_with("unusual"), "{out}");
+    assert!(readings(11) > readings(10), "{out}");
+}
+
+#[test]
 fn the_calibration_demo_finds_the_least_squares_answer() {
     let out = desk().expect(0, "demo calibration").out;
     for (name, truth) in [("alpha", 7.9), ("beta", 1.4)] {

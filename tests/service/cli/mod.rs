@@ -4,6 +4,7 @@ mod demo;
 mod retries;
 #[cfg(unix)]
 mod run;
+mod series;
 #[cfg(unix)]
 mod spool;
 mod subcommands;

@@ -181,3 +181,22 @@ fn completions_know_the_subcommands_and_their_flags() {
         .says("export")
         .says("--parallel");
 }
+
+#[test]
+fn travel_survives_an_export_and_puts_a_work_list_in_the_order_of_its_route() {
+    let server = TestServer::start();
+    let desk = Desk::at(server.address);
+    let sites: String = (0..=40).map(|x| format!("{x}\n")).collect();
+    desk.write("sites.csv", format!("x\n{sites}"));
+    let create = "create --candidates sites.csv --threshold 5 --side above --reading-seconds 2";
+    desk.expect(3, &format!("{create} --speed y:1"))
+        .says("/travel/speed/y");
+    desk.expect(0, &format!("{create} --speed x:1 --name line"));
+    desk.expect(0, "tell line --point x=0 --value 1");
+    desk.expect(0, "export line -o line.json");
+    let copy = desk.expect(0, "import line.json").out;
+    desk.expect(0, &format!("ask {} --count 6 -o list.csv", copy.trim()));
+    let x = |line: &String| line.split(',').nth(1).unwrap().parse::<f64>().unwrap();
+    let route: Vec<f64> = desk.lines("list.csv")[1..].iter().map(x).collect();
+    assert!(route.len() == 6 && route.is_sorted(), "{route:?}");
+}

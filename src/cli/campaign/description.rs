@@ -1,0 +1,152 @@
+//! The flags that describe a campaign, or the campaigns of a series.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::input::{assignment, attach, given};
+use crate::client::Attachment;
+
+/// Its subcommand declares the group `source`: the flags that can give a domain.
+#[derive(Args)]
+pub struct Description {
+    /// The description as JSON, or - for standard input. Other flags add to it
+    #[arg(long, value_name = "FILE", group = "source")]
+    spec: Option<PathBuf>,
+    /// The only points that can be measured
+    #[arg(long, value_name = "FILE", group = "source")]
+    candidates: Option<PathBuf>,
+    /// The points to map, if they are not the candidates
+    #[arg(long, value_name = "FILE")]
+    cells: Option<PathBuf>,
+    /// The site's outline, as GeoJSON in the coordinates of the axes
+    #[arg(long, value_name = "FILE")]
+    region: Option<PathBuf>,
+    /// The coordinate reference system, such as EPSG:28992; nothing is reprojected
+    #[arg(long, value_name = "EPSG:CODE")]
+    crs: Option<String>,
+    /// The units of the axes, such as x:mm,y:mm
+    #[arg(long, value_name = "AXIS:UNIT")]
+    axis_units: Option<String>,
+    /// Axes whose two ends meet, such as theta:360, or none
+    #[arg(long, value_name = "AXIS:PERIOD")]
+    period: Option<String>,
+    /// A number, or LOW,HIGH for a window
+    #[arg(long, allow_hyphen_values = true, value_parser = threshold)]
+    threshold: Option<String>,
+    /// The side of the threshold that is sought
+    #[arg(long, value_parser = ["above", "below", "between", "outside"])]
+    side: Option<String>,
+    /// The unit of the value, such as µs
+    #[arg(long)]
+    unit: Option<String>,
+    /// Pass the sample if at least this share of it, from 0 to 1, is on that side
+    #[arg(long, value_name = "SHARE", value_parser = number)]
+    share_at_least: Option<f64>,
+    /// Pass the sample if at most this share of it is
+    #[arg(long, value_name = "SHARE", value_parser = number, conflicts_with = "share_at_least")]
+    share_at_most: Option<f64>,
+    /// Advise no stop while something this wide fits between the readings: 5, or x:5,y:20
+    #[arg(long, value_name = "WIDTH", value_parser = widths)]
+    smallest_feature: Option<String>,
+    /// How fast the instrument moves, in each axis's units a second: x:5,y:5
+    #[arg(long, value_name = "AXIS:SPEED", value_parser = speeds, requires = "reading_seconds")]
+    speed: Option<Value>,
+    /// How long a reading takes. With --speed, picks maximise what is learned a second
+    #[arg(long, value_name = "SECONDS", value_parser = number, requires = "speed")]
+    reading_seconds: Option<f64>,
+    /// A name, which other subcommands take in place of the id
+    #[arg(long)]
+    name: Option<String>,
+    /// The most measurements to make on a sample
+    #[arg(long, value_name = "COUNT")]
+    budget: Option<String>,
+    /// Advise stopping once the map's F1 score is surely this high
+    #[arg(long, value_name = "SCORE")]
+    target_f1: Option<String>,
+    /// The instrument's standard deviation; learned if left out
+    #[arg(long, value_name = "SD")]
+    noise_sd: Option<String>,
+    /// Makes the suggestions repeatable
+    #[arg(long)]
+    seed: Option<String>,
+    /// Any other field of the API, such as value_scale=log or prior.2.sheet=B; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+}
+
+impl Description {
+    /// The files that it names, as parts of a form.
+    pub fn files(&self) -> impl Iterator<Item = anyhow::Result<Attachment>> {
+        let paths = [
+            ("spec", &self.spec),
+            ("candidates", &self.candidates),
+            ("cells", &self.cells),
+            ("region", &self.region),
+        ];
+        (paths.into_iter()).filter_map(|(field, path)| Some(attach(field, path.as_ref()?)))
+    }
+
+    /// The form's other fields.
+    pub fn fields(self) -> impl Iterator<Item = (String, String)> {
+        let at_least = self.share_at_least.map(|it| json!({"share_at_least": it}));
+        let require = at_least.or(self.share_at_most.map(|it| json!({"share_at_most": it})));
+        let travel = (self.speed)
+            .map(|speed| json!({"speed": speed, "reading_seconds": self.reading_seconds}));
+        let fields = given([
+            ("threshold", self.threshold),
+            ("side", self.side),
+            ("unit", self.unit),
+            ("require", require.as_ref().map(Value::to_string)),
+            ("smallest_feature", self.smallest_feature),
+            ("period", self.period),
+            ("axis_units", self.axis_units),
+            ("crs", self.crs),
+            ("name", self.name),
+            ("budget", self.budget),
+            ("target_f1", self.target_f1),
+            ("noise_sd", self.noise_sd),
+            ("seed", self.seed),
+            ("travel", travel.as_ref().map(Value::to_string)),
+        ]);
+        fields.chain(self.set)
+    }
+}
+
+/// Rewrites one edge or two as JSON.
+fn threshold(text: &str) -> Result<String, &'static str> {
+    let edges = (text.trim_matches(['[', ']']).split(',')).map(|edge| number(edge).ok());
+    match edges.collect::<Vec<_>>()[..] {
+        [Some(edge)] => Ok(format!("{edge:?}")),
+        [Some(low), Some(high)] => Ok(format!("[{low:?}, {high:?}]")),
+        _ => Err("expected a number such as 81.5, or a window such as 98,102"),
+    }
+}
+
+/// Rewrites one width, or one an axis, as JSON.
+fn widths(text: &str) -> Result<String, &'static str> {
+    let widths = number(text).ok().map(Value::from).or_else(|| by_axis(text));
+    let widths = widths.ok_or("expected a width such as 5, or one an axis such as x:5,y:20")?;
+    Ok(widths.to_string())
+}
+
+fn speeds(text: &str) -> Result<Value, &'static str> {
+    by_axis(text).ok_or("expected a speed for each axis that takes time, such as x:5,y:20")
+}
+
+/// `x:5,y:20` as an object.
+fn by_axis(text: &str) -> Option<Value> {
+    let entries = text.split(',').map(|entry| {
+        let (name, size) = entry.rsplit_once(':')?;
+        Some((name.trim(), number(size).ok()?))
+    });
+    entries.collect()
+}
+
+fn number(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim().parse().ok();
+    number
+        .filter(|number: &f64| number.is_finite())
+        .ok_or("expected a number")
+}

@@ -1,0 +1,145 @@
+//! `strandline series samples`, `add`, `exclude` and `include`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::RemoteSeries;
+use crate::cli::campaign::input::{HistoryOptions, attach, given};
+use crate::cli::campaign::text::{Style, percent, print_items, print_json, print_listing};
+use crate::cli::output::{Destination, print, remark};
+use crate::client::{Request, Sample};
+
+const HEADINGS: [&str; 7] = [
+    "ID",
+    "NAME",
+    "READINGS",
+    "IN TARGET",
+    "LIKELY",
+    "VERDICT",
+    "NOTE",
+];
+
+#[derive(Args)]
+pub struct List {
+    /// Print CSV, as --output writes
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    style: Style,
+    #[command(flatten)]
+    series: RemoteSeries,
+}
+
+impl List {
+    pub fn run(self) -> anyhow::Result<()> {
+        self.destination.check()?;
+        let (client, id) = self.series.connect()?;
+        if self.style.json {
+            let items = json!({"items": client.samples::<Value>(id)?, "next": null});
+            return self.destination.write(format!("{items}\n").as_bytes());
+        }
+        if self.csv || self.destination.path().is_some() {
+            let request = Request::get(format!("/{id}/samples.csv")).of_series();
+            return self.destination.write(&client.send(&request)?.0);
+        }
+        let samples = client.samples::<Sample>(id)?;
+        if samples.is_empty() {
+            remark("There is no sample yet; `strandline run --series` measures one.");
+            return Ok(());
+        }
+        Ok(print_listing(HEADINGS, samples.iter().map(row))?)
+    }
+}
+
+fn row(sample: &Sample) -> [Option<String>; HEADINGS.len()] {
+    let note = if sample.excluded {
+        Some("excluded")
+    } else if sample.used == Some(false) {
+        Some("not learned from")
+    } else {
+        (sample.unusual == Some(true)).then_some("unusual")
+    };
+    [
+        Some(sample.id.to_string()),
+        sample.name.clone(),
+        Some(sample.readings.to_string()),
+        sample.share.map(percent),
+        sample
+            .share_interval
+            .map(|ends| ends.map(percent).join(" to ")),
+        sample.verdict.clone(),
+        note.map(String::from),
+    ]
+}
+
+#[derive(Args)]
+pub struct Add {
+    #[command(flatten)]
+    series: RemoteSeries,
+    /// The samples, oldest first: a file, a column or a block each; - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The name of the sample, if there is just one
+    #[arg(long)]
+    name: Option<String>,
+    #[command(flatten)]
+    style: Style,
+    #[command(flatten)]
+    options: HistoryOptions,
+}
+
+impl Add {
+    pub fn run(self) -> anyhow::Result<()> {
+        #[derive(Deserialize)]
+        struct Added {
+            samples: Vec<Uuid>,
+        }
+        let files = self.files.iter().map(|path| attach("history", path));
+        let files = files.collect::<Result<_, _>>()?;
+        let fields = given([("name", self.name)]).chain(self.options.pairs());
+        let (client, id) = self.series.connect()?;
+        let request = Request::post_form(format!("/{id}/samples"), fields.collect(), files);
+        let reply = client.send(&request.of_series())?;
+        if self.style.json {
+            return Ok(print_json(&reply)?);
+        }
+        let Added { samples } = reply.json()?;
+        Ok(print(&format!("Samples added: {}.", samples.len()))?)
+    }
+}
+
+#[derive(Args)]
+pub struct Selection {
+    #[command(flatten)]
+    series: RemoteSeries,
+    /// Each sample's id or name
+    #[arg(value_name = "SAMPLE", required = true)]
+    samples: Vec<String>,
+    #[command(flatten)]
+    style: Style,
+}
+
+impl Selection {
+    pub fn set_excluded(self, excluded: bool) -> anyhow::Result<()> {
+        let (client, id) = self.series.connect()?;
+        // A misspelt name changes none of the others.
+        let found = self.samples.iter().map(|name| client.find_sample(id, name));
+        let mut changed = Vec::new();
+        for sample in found.collect::<Result<Vec<_>, _>>()? {
+            let path = format!("/{id}/samples/{sample}");
+            let request = Request::patch(path, &json!({"excluded": excluded})).of_series();
+            changed.push(client.send(&request)?.json::<Value>()?);
+        }
+        if self.style.json {
+            return Ok(print_items(changed)?);
+        }
+        let done = if excluded { "excluded" } else { "included" };
+        Ok(print(&format!("Samples {done}: {}.", changed.len()))?)
+    }
+}
