@@ -7,6 +7,7 @@ import { CampaignPage } from "./campaign/page.js";
 import { CreatePage } from "./create/page.js";
 import { onDrop } from "./files/chosen.js";
 import { ListPage } from "./list/page.js";
+import { SeriesPage } from "./series/page.js";
 import { html, mount } from "./ui/screen.js";
 import { promptForToken } from "./ui/token-prompt.js";
 
@@ -24,8 +25,9 @@ let page = route();
 
 /** @returns {Page} */
 function route() {
-  const id = /^#\/campaigns\/([\w-]+)$/.exec(location.hash)?.[1];
-  if (id) return new CampaignPage(id, visit.signal);
+  const [, kind, id] = /^#\/(\w+)\/([\w-]+)$/.exec(location.hash) ?? [];
+  if (kind === "campaigns") return new CampaignPage(id, visit.signal);
+  if (kind === "series") return new SeriesPage(id, visit.signal);
   if (location.hash === "#/new") return new CreatePage(visit.signal, dropped);
   onDrop(visit.signal, (file) => {
     dropped = file;

@@ -2,17 +2,7 @@
 
 /** @import { Asked, Campaign, Cells, Inspection, Observation, Posterior, Progress, TellEntry, Suggestion, Told } from "./types.js" */
 
-import {
-  FIT_PATIENCE_MS,
-  json,
-  postOnce,
-  request,
-  requestJson,
-  requestList,
-  upload,
-} from "./request.js";
-
-const MAY_FIT = { patience: FIT_PATIENCE_MS };
+import { json, MAY_FIT, postOnce, request, requestJson, requestList, upload } from "./request.js";
 
 /** @returns {Promise<Campaign[]>} */
 export function listCampaigns() {

@@ -16,3 +16,32 @@ export async function untilVisible() {
     });
   }
 }
+
+/** Runs tasks in the order that they come, only a few at a time. */
+export class Queue {
+  #free;
+  /** @type {(() => void)[]} */
+  #waiting = [];
+
+  /** @param {number} atOnce */
+  constructor(atOnce) {
+    this.#free = atOnce;
+  }
+
+  /**
+   * @template Result
+   * @param {() => Promise<Result>} task
+   * @returns {Promise<Result>}
+   */
+  async run(task) {
+    if (this.#free > 0) this.#free--;
+    else await new Promise((resolve) => this.#waiting.push(() => resolve(undefined)));
+    try {
+      return await task();
+    } finally {
+      const next = this.#waiting.shift();
+      if (next) next();
+      else this.#free++;
+    }
+  }
+}

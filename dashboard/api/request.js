@@ -8,7 +8,8 @@ const LARGEST_PAGE = "10000";
 /** How long the server may be silent. An event stream has something every 15 seconds. */
 const PATIENCE_MS = 20_000;
 /** For a request that waits for a fit, which the server gives up on after a minute. */
-export const FIT_PATIENCE_MS = 90_000;
+const FIT_PATIENCE_MS = 90_000;
+export const MAY_FIT = { patience: FIT_PATIENCE_MS };
 /** A browser reports no progress of an upload, so it is given the time that a slow link needs. */
 const SLOWEST_BYTES_PER_MS = 50;
 

@@ -48,6 +48,15 @@ export type Calibration = With<
 export type Campaign = LevelSet | Calibration;
 export type Progress = With<Api["Progress"], { summary: LevelSetSummary }>;
 
+export type Sample = With<Api["Sample"], { share_interval?: Interval | null }>;
+export type SampleReadings = Api["SampleReadings"];
+export type Series = With<
+  Extract<Api["Series"], { kind: "level_set" }>,
+  { samples?: Sample[] | null }
+>;
+export type FixedPlan = Api["FixedPlan"];
+export type Savings = Api["Savings"];
+
 export type Suggestion = Located<Api["Suggestion"]>;
 export type Observation = Located<Api["Observation"]>;
 export type TellEntry = With<Api["TellEntry"], { point?: Point }>;

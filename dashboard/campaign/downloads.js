@@ -1,16 +1,15 @@
-/** @file Saves a campaign's files. A link could not carry the token, so each is fetched first. */
+/** @file The files that a campaign offers. */
 
 /** @import { CampaignApi } from "../api/campaigns.js" */
 /** @import { Campaign } from "../api/types.js" */
 /** @import { MapPanel } from "../map/panel.js" */
 
-import { formError, submitting } from "../ui/form.js";
+import { savingAs } from "../files/save.js";
+import { formError } from "../ui/form.js";
 import { html, repeat } from "../ui/screen.js";
 import { formatShare } from "../ui/share.js";
 import { nameOf } from "./words.js";
 
-/** How long the browser is given to start saving a file. */
-const SAVING_MS = 60_000;
 /** A cell could be in the target set if it is at least this likely to be. */
 const COULD_BE = 0.05;
 
@@ -130,11 +129,5 @@ export class Downloads {
  * @param {Download} download
  */
 function saving(campaign, { file, get }) {
-  return submitting(async (form) => {
-    const href = URL.createObjectURL(await get());
-    const download = `${nameOf(campaign)} ${file}`;
-    Object.assign(document.createElement("a"), { href, download }).click();
-    setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
-    /** @type {HTMLElement | null} */ (form.closest("[popover]"))?.togglePopover(false);
-  });
+  return savingAs(`${nameOf(campaign)} ${file}`, get);
 }

@@ -15,6 +15,7 @@ import { Downloads } from "./downloads.js";
 import { LiveCampaign } from "./live.js";
 import { MeasurePanel } from "./measure.js";
 import { ObservationTable } from "./observations.js";
+import { SeriesLink, unusualNotice } from "./series.js";
 import { aimOf, nameOf } from "./words.js";
 
 /**
@@ -31,6 +32,7 @@ export class CampaignPage {
   #observations;
   #levelSet;
   #calibration;
+  #series;
 
   /**
    * @param {string} id
@@ -44,6 +46,7 @@ export class CampaignPage {
     this.#observations = new ObservationTable(this.#live);
     this.#levelSet = new LevelSetReport(this.#live, this.#map, this.#downloads);
     this.#calibration = new CalibrationReport(this.#live, this.#map);
+    this.#series = new SeriesLink(signal);
   }
 
   get title() {
@@ -62,11 +65,13 @@ export class CampaignPage {
     if (!campaign || !report) return problem || placeholder("Loading…");
     return html`
       <div class="heading">
-        <div><h1>${nameOf(campaign)}</h1><p class="muted">${aimOf(campaign)}</p></div>
+        <div>
+          <h1>${nameOf(campaign)}</h1><p class="muted">${aimOf(campaign)}</p>${this.#series.view(campaign)}
+        </div>
         <span role="status" aria-label="Connection">${this.#freshness(campaign, [...feeds, this.#map.feed])}</span>
         ${this.#downloads.menu(campaign)}
       </div>
-      ${problem}${fitFailure(campaign)}${report.top}
+      ${problem}${fitFailure(campaign)}${unusualNotice(campaign)}${report.top}
       <div class="columns">
         <div class="stack">${report.main}</div>
         <div class="stack">${this.#measure.view(campaign)}${report.side}</div>

@@ -1,6 +1,6 @@
 /** @file How a campaign, its aim and its stopping advice are put into words. */
 
-/** @import { CalibrationSummary, Campaign, LevelSet, LevelSetSummary, Stop, StopReason } from "../api/types.js" */
+/** @import { CalibrationSummary, Campaign, LevelSet, LevelSetSummary, Series, Stop, StopReason } from "../api/types.js" */
 
 import { axesOf, axisTitle } from "../map/axis.js";
 import { formatExact, withUnit } from "../ui/format.js";
@@ -69,13 +69,16 @@ export function stopTone(summary) {
   return "emulator_limited" in summary && summary.emulator_limited ? "warning" : "plain";
 }
 
-/** @param {Campaign} campaign */
-export function nameOf({ name, id }) {
+/**
+ * @param {{ name?: string | null, id: string }} named
+ * @param {string} kind What to call it if it has no name.
+ */
+export function nameOf({ name, id }, kind = "Campaign") {
   // Ids start with the time, so it is their ends that differ.
-  return name || `Campaign ${id.slice(-6)}`;
+  return name || `${kind} ${id.slice(-6)}`;
 }
 
-/** @param {Campaign} campaign */
+/** @param {Campaign | Series} campaign */
 export function aimOf(campaign) {
   const names = campaign.axes.map((name) => axisTitle(name, axesOf(campaign)));
   if (campaign.kind === "calibration") return `Calibration of ${names.join(", ")}`;
@@ -84,7 +87,7 @@ export function aimOf(campaign) {
 
 /**
  * The values that are sought, such as "below 80 µs".
- * @param {LevelSet} campaign
+ * @param {LevelSet | Series} campaign
  */
 export function targetOf({ threshold, side, unit }) {
   const edges = [threshold].flat().map(formatExact);

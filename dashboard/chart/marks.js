@@ -45,12 +45,13 @@ export function band(frame, spans, style = "band") {
 /**
  * @param {Frame} frame
  * @param {Span[]} spans
+ * @param {string} style A class.
  */
-export function whiskers({ x, y }, spans) {
+export function whiskers({ x, y }, spans, style = "whisker") {
   const strokes = spans.map(
     ([at, low, high]) => `M${x.place(at)},${y.place(low)}V${y.place(high)}`,
   );
-  return svg`<path class="whisker" d=${strokes.join("")} />`;
+  return svg`<path class=${style} d=${strokes.join("")} />`;
 }
 
 /**

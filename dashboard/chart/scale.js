@@ -3,10 +3,13 @@
 /** @import { Interval } from "../api/types.js" */
 
 import { formatNumber } from "../ui/format.js";
+import { formatExactShare } from "../ui/share.js";
 
 /** About the width of a character in a tick's label. */
 export const CHARACTER_WIDTH = 6.8;
 const LONGEST_LABEL = 16;
+/** An axis of shares reaches at least this one, however small they are. */
+const LEAST_TOP_SHARE = 0.05;
 
 /**
  * What an axis shows.
@@ -81,6 +84,16 @@ export function extentOf(values, { spare = 0, isLog = false } = {}) {
   }
   if (isLog) return [low / (high / low) ** spare, high * (high / low) ** spare];
   return [low - spare * (high - low), high + spare * (high - low)];
+}
+
+/**
+ * An axis in percent, from none to above the highest of some shares.
+ * @param {(number | null | undefined)[]} shares
+ * @returns {Dimension}
+ */
+export function shareDimension(shares) {
+  const highest = Math.max(LEAST_TOP_SHARE, d3.max(shares, (share) => share) ?? 0);
+  return { name: "", extent: d3.nice(0, highest, 4), label: formatExactShare };
 }
 
 /**

@@ -1,6 +1,6 @@
 /** @file What a level set campaign has found, in a lab's words: the share, its area and the verdict. */
 
-/** @import { LevelSet, LevelSetSummary } from "../api/types.js" */
+/** @import { LevelSet, LevelSetSummary, Series } from "../api/types.js" */
 /** @import { Tone } from "../ui/parts.js" */
 
 import { targetOf } from "../campaign/words.js";
@@ -9,15 +9,32 @@ import { formatEstimate, formatRange, withUnit } from "../ui/format.js";
 import { html } from "../ui/screen.js";
 import { formatExactShare, formatFineShare } from "../ui/share.js";
 
+/** @type {Record<"pass" | "fail", { tone: Tone, text: string }>} */
+export const VERDICTS = {
+  pass: { tone: "good", text: "Pass" },
+  fail: { tone: "bad", text: "Fail" },
+};
+
 /**
  * The limit on the target's share, if there is one.
- * @param {LevelSet} campaign
+ * @param {LevelSet | Series} campaign
  */
 export function requirementOf({ require }) {
   if (!require) return undefined;
   return "share_at_least" in require
     ? { limit: require.share_at_least, bound: "At least", verb: "must" }
     : { limit: require.share_at_most, bound: "At most", verb: "may" };
+}
+
+/**
+ * The requirement as a sentence, if there is one.
+ * @param {LevelSet | Series} campaign
+ */
+export function requirementWords(campaign) {
+  const requirement = requirementOf(campaign);
+  if (!requirement) return undefined;
+  const { bound, limit, verb } = requirement;
+  return `${bound} ${formatExactShare(limit)} ${verb} be ${targetOf(campaign)}.`;
 }
 
 /**
@@ -40,7 +57,7 @@ export function answerOf(campaign) {
 }
 
 /** @param {number} wrong */
-function wrongClause(wrong) {
+export function wrongClause(wrong) {
   const { share } = formatFineShare(wrong);
   const amount = share.startsWith("<") ? `Under ${share.slice(1)}` : `About ${share}`;
   return `${amount} of the map may be wrong`;
@@ -52,8 +69,7 @@ function wrongClause(wrong) {
  */
 export function verdictOf({ require, summary }) {
   if (!require) return undefined;
-  if (summary?.verdict === "pass") return { tone: "good", text: "Pass" };
-  if (summary?.verdict === "fail") return { tone: "bad", text: "Fail" };
+  if (summary?.verdict) return VERDICTS[summary.verdict];
   if (!summary?.stop.recommended) return { tone: "plain", text: "Not yet known" };
   // A budget may run out however far the share lies from the limit.
   const text = summary.stop.reason === "budget" ? "No verdict" : "Too close to call";
@@ -92,12 +108,11 @@ function area(campaign, { target_area, target_area_interval: interval, area_unit
 
 /** @param {LevelSet} campaign */
 function verdict(campaign) {
-  const [outcome, requirement] = [verdictOf(campaign), requirementOf(campaign)];
-  if (!outcome || !requirement) return "";
-  const { bound, limit, verb } = requirement;
+  const outcome = verdictOf(campaign);
+  if (!outcome) return "";
   return html`
     <p class="verdict ${outcome.tone}" role="status" aria-label="Verdict">
       <strong>${outcome.text}</strong>
-      <span>${bound} ${formatExactShare(limit)} ${verb} be ${targetOf(campaign)}.</span>
+      <span>${requirementWords(campaign)}</span>
     </p>`;
 }

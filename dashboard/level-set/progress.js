@@ -6,12 +6,10 @@
 import { framed, gridLines, makeFrame, rule } from "../chart/frame.js";
 import { areaEntry, legend, lineEntry } from "../chart/legend.js";
 import { band, line, symbols } from "../chart/marks.js";
+import { shareDimension } from "../chart/scale.js";
 import { html, svg } from "../ui/screen.js";
-import { formatExactShare } from "../ui/share.js";
 
 const HEIGHT = 170;
-/** The chart reaches at least this share, however small the target is. */
-const LEAST_TOP = 0.05;
 
 /**
  * @param {number} width
@@ -35,10 +33,9 @@ export function drawProgress(width, fits, limit) {
     wrong_share == null ? [] : [[observation_count, wrong_share]],
   );
   const heights = [...shares, ...ranges, ...wrong].flatMap(([, ...up]) => up);
-  const [, top] = d3.nice(0, Math.max(LEAST_TOP, limit ?? 0, d3.max(heights) ?? 0), 4);
   const frame = makeFrame(
     { name: "Measurements", extent: [0, Math.max(5, shares.at(-1)?.[0] ?? 0)], isWhole: true },
-    { name: "", extent: [0, top], label: formatExactShare },
+    shareDimension([...heights, limit]),
     { width, height: HEIGHT },
   );
   const marks = svg`

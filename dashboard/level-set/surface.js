@@ -1,28 +1,14 @@
 /** @file What the map of a level set campaign says of its cells, in colours and in words. */
 
-/** @import { LevelSet, LevelSetMap, Side } from "../api/types.js" */
+/** @import { LevelSet, LevelSetMap } from "../api/types.js" */
 /** @import { Surface } from "../map/surface.js" */
 
-import { COLOURS, classLayer, hatched, rampLayer } from "../map/layer.js";
-import {
-  formatExact,
-  formatNumber,
-  formatRange,
-  formatSpread,
-  titled,
-  withUnit,
-} from "../ui/format.js";
+import { COLOURS, classLayer, rampLayer } from "../map/layer.js";
+import { formatNumber, formatRange, formatSpread, titled, withUnit } from "../ui/format.js";
 import { formatShare } from "../ui/share.js";
+import { classesOf, readingKindsOf, sidesOf } from "./sides.js";
 
-const { orange, rust, blue, slate, grey, mist } = COLOURS;
-
-/** @type {Record<Side, string[]>} The colour of each side of the edges, from the lowest. Warm is the target. */
-const SIDE_COLOURS = {
-  above: [blue, orange],
-  below: [orange, blue],
-  between: [blue, orange, slate],
-  outside: [orange, blue, rust],
-};
+const { orange, blue, mist } = COLOURS;
 
 /** The columns that `levelSetSurface` reads. */
 export const FIELDS = "points,mean,sd,probability,class,lower,upper,prior";
@@ -102,58 +88,4 @@ export function levelSetSurface(
         : []),
     ],
   };
-}
-
-/**
- * Each side of the edges, from the lowest.
- * @param {number[]} edges
- * @param {Side} side
- * @param {LevelSet["unit"]} unit
- */
-function sidesOf(edges, side, unit) {
-  const [low, high] = edges.map(formatExact);
-  const names = high
-    ? [`below ${low}`, `${low} to ${high}`, `above ${high}`]
-    : [`below ${low}`, `above ${low}`];
-  return names.map((name, index) => ({
-    name: withUnit(name, unit),
-    colour: SIDE_COLOURS[side][index],
-  }));
-}
-
-/**
- * Each side as decided, then each as a guess, then no guess.
- * @param {ReturnType<typeof sidesOf>} sides
- */
-function classesOf(sides) {
-  return [
-    ...sides.map(({ name, colour }) => ({
-      fill: { colour },
-      meaning: [orange, rust].includes(colour) ? `${name} (target)` : name,
-    })),
-    ...sides.map(({ name, colour }) => ({
-      fill: hatched(colour),
-      meaning: `undecided, likely ${name}`,
-    })),
-    { fill: hatched(grey), meaning: "undecided" },
-  ];
-}
-
-/**
- * A reading has the colour of its own side, so one that the map contradicts stands out.
- * @param {ReturnType<typeof sidesOf>} sides
- * @param {number[]} edges
- * @returns {Surface["readingKinds"]}
- */
-function readingKindsOf(sides, edges) {
-  const isOnEdge = (/** @type {number} */ value) => edges.includes(value);
-  return [
-    ...sides.map(({ name, colour }, index) => ({
-      meaning: `measured ${name}`,
-      colour,
-      holds: (/** @type {number} */ value) =>
-        !isOnEdge(value) && d3.bisectLeft(edges, value) === index,
-    })),
-    { meaning: "measured on the threshold", holds: isOnEdge },
-  ];
 }

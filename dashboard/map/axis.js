@@ -1,10 +1,10 @@
 /** @file What kind of axis a domain has. */
 
-/** @import { Axis, Campaign } from "../api/types.js" */
+/** @import { Axis, Campaign, Series } from "../api/types.js" */
 
 import { titled } from "../ui/format.js";
 
-/** @param {Campaign} campaign */
+/** @param {Campaign | Series} campaign */
 export function axesOf({ domain }) {
   return domain?.axes ?? [];
 }
@@ -34,7 +34,7 @@ export function plateOf(axes) {
 
 /**
  * The axes that have more than one value, or else the first. A plate's come first, as they are drawn.
- * @param {Campaign} campaign
+ * @param {Campaign | Series} campaign
  */
 export function freeAxes(campaign) {
   const axes = axesOf(campaign);

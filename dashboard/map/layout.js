@@ -37,7 +37,7 @@ export const NO_CELL = -1;
  */
 
 /**
- * @param {Cells} cells
+ * @param {Pick<Cells, "points">} cells
  * @param {Axis[]} drawn
  * @param {boolean} hasHiddenAxes Whether some axis is neither drawn nor held.
  * @returns {Layout}

@@ -47,7 +47,9 @@ export function drawPlane(width, scene, layerName, ...all) {
   const frame = makeFrame(across, up, {
     width,
     height: TALLEST,
-    aspect: aspectOf(scene, across, up, width),
+    aspect:
+      trueAspect(layout, across, up, surface.mayBeSpatial) ??
+      (width < TALLEST ? 0.9 : USUAL_ASPECT),
   });
   const spots = {
     x: layout.spreads[0].values.map((value) => frame.x.place(value)),
@@ -84,22 +86,22 @@ export function drawPlane(width, scene, layerName, ...all) {
 }
 
 /**
- * Width over height. A wafer must come out round.
- * @param {Scene} scene
+ * Width over height, where the axes must be drawn to one scale. A wafer must come out round.
+ * @param {Scene["layout"]} layout
  * @param {Dimension} across
  * @param {Dimension} up
- * @param {number} width
+ * @param {boolean} mayBeSpatial
  */
-function aspectOf({ layout, surface }, across, up, width) {
+export function trueAspect(layout, across, up, mayBeSpatial) {
   const isLinear = layout.spreads.every(
     ({ axis, isCategory }) => !isCategory && axis.scale !== "log",
   );
   const ratio = (across.extent[1] - across.extent[0]) / (up.extent[1] - up.extent[0]);
   if (layout.isPlate) return ratio;
   const [first, second] = layout.spreads.map(({ axis }) => axis.unit ?? undefined);
-  const isToScale = surface.mayBeSpatial && isLinear && first === second;
-  if (isToScale && Math.max(ratio, 1 / ratio) <= (first ? THINNEST : LIKE_RANGES)) return ratio;
-  return width < TALLEST ? 0.9 : USUAL_ASPECT;
+  const isToScale = mayBeSpatial && isLinear && first === second;
+  const fits = Math.max(ratio, 1 / ratio) <= (first ? THINNEST : LIKE_RANGES);
+  return isToScale && fits ? ratio : undefined;
 }
 
 /**

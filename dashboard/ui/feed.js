@@ -35,6 +35,11 @@ export class Feed {
     return this.#wanted?.key === this.#settledKey;
   }
 
+  /** `error`, unless it is the refusal of something that is no longer wanted. */
+  get currentError() {
+    return this.isCurrent || isPassing(this.error) ? this.error : undefined;
+  }
+
   /**
    * Calls `load`, unless it was last called with the same `causes`.
    * @param {unknown[]} causes

@@ -50,15 +50,15 @@ export async function textOf(locator) {
   return (await locator.textContent()).replace(/\s+/g, " ").trim();
 }
 
-/** Waits until the map has an `[r, g, b]` at shares of its width, and of its height from the foot. */
-export function mapColour(page, [across, up], colour) {
-  const hasColour = ([across, up, colour]) => {
-    const canvas = document.querySelector("canvas");
+/** Waits until a map has an `[r, g, b]` at shares of its width, and of its height from the foot. */
+export function mapColour(page, [across, up], colour, selector = "canvas") {
+  const hasColour = ([across, up, colour, selector]) => {
+    const canvas = document.querySelector(selector);
     const spot = canvas && [across * canvas.width, (1 - up) * canvas.height];
     const pixel = canvas?.getContext("2d").getImageData(...spot, 1, 1).data;
     return pixel && colour.every((channel, index) => channel === pixel[index]);
   };
-  return page.waitForFunction(hasColour, [across, up, colour], { polling: 100 });
+  return page.waitForFunction(hasColour, [across, up, colour, selector], { polling: 100 });
 }
 
 /** Points at shares of the map's width, and of its height from the foot, and gives the readout. */

@@ -1,7 +1,7 @@
 /** @file Runs a real `strandline serve` on a temporary database, and talks to it from outside. */
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { createServer } from "node:net";
@@ -24,10 +24,20 @@ export class Server {
     return `http://${this.address}`;
   }
 
+  get #database() {
+    return `sqlite://${join(this.folder, "test.db")}`;
+  }
+
+  /** Makes a token with a role, and gives its secret. */
+  createToken(role) {
+    const command = ["token", "create", role, "--role", role, "--database-url", this.#database];
+    const options = { encoding: "utf8", stdio: "pipe" };
+    return execFileSync(process.env.STRANDLINE_BIN, command, options).trim();
+  }
+
   /** Starts the program, again on the same address and database if it was killed. */
   async resume() {
-    const database = `sqlite://${join(this.folder, "test.db")}`;
-    const flags = ["--listen", this.address, "--database-url", database];
+    const flags = ["--listen", this.address, "--database-url", this.#database];
     const env = { STRANDLINE_LOG: "warn", ...(this.token && { STRANDLINE_TOKEN: this.token }) };
     const stdio = ["ignore", "ignore", "inherit"];
     this.#process = spawn(process.env.STRANDLINE_BIN, ["serve", ...flags], { env, stdio });
@@ -76,6 +86,18 @@ export class Server {
 
   async create(draft) {
     return this.campaign((await this.call("POST", "campaigns", draft)).id);
+  }
+
+  async createSeries(draft) {
+    const path = `series/${(await this.call("POST", "series", draft)).id}`;
+    return {
+      url: `${this.url}/#/${path}`,
+      get: (route = "") => this.call("GET", path + route),
+      change: (settings) => this.call("PATCH", path, settings),
+      add: (...history) => this.call("POST", `${path}/samples`, { history }),
+      start: async (name) =>
+        this.campaign((await this.call("POST", `${path}/campaigns`, { name })).id),
+    };
   }
 }
 
