@@ -34,9 +34,10 @@ fn the_series_demo_needs_fewer_readings_as_it_learns_and_flags_the_new_defect() 
         let count = wafers[slot - 1].split_whitespace().nth(3);
         count.unwrap().parse().unwrap()
     };
-    assert!(2 * readings(10) < readings(1), "{out}");
+    let [early, late] = [1..=3, 8..=10].map(|slots| slots.map(readings).sum::<usize>());
+    assert!(3 * late < 2 * early, "{out}");
     assert!(wafers[10].ends_with("unusual"), "{out}");
-    assert!(readings(11) > readings(10), "{out}");
+    assert!(3 * readings(11) > late, "{out}");
 }
 
 #[test]

@@ -96,7 +96,7 @@ impl<'a> Journey<'a> {
             let mut gain = (*score - self.floor).max(0.0);
             if !sums_over_map {
                 let reach = prospects.gaps[index].sqrt();
-                gain *= gain * reach.clamp(LEAST_REACH, WIDEST_REACH);
+                gain = gain.powi(2) * reach.clamp(LEAST_REACH, WIDEST_REACH);
             }
             let seconds = self.with_reading(prospects.detours[index]);
             *score = gain.max(f64::MIN_POSITIVE).ln() - seconds.ln();

@@ -146,7 +146,7 @@ fn stacked_blocks_are_named_by_the_setting_that_tells_them_apart() {
         )
     };
     let file = block("noon", "Slot01", [11.5, 11.6]) + &block("one", "Slot02", [12.5, 12.6]);
-    assert!(choices(&file, &[], "").ends_with("value=2 value=3"));
+    assert_eq!(choices(&file, &[], ""), "value=2 value=3");
     for query in ["value=2", "value=2&block=all"] {
         assert_eq!(
             listing(&file, &[], query),

@@ -40,7 +40,7 @@ impl Doubts<'_> {
             return question;
         }
         let mut choices = Vec::new();
-        if !self.is_mostly_repeats() {
+        if !self.is_mostly_repeats() && names::mostly_differ(frame, &results) {
             if let Some(run @ [first, .., last]) = names::longest_run(frame, &results) {
                 let span = format!("{}..{}", frame.selector(*first), frame.selector(*last));
                 let [first, last] = [first, last].map(|&index| excerpt(frame.name(index)));

@@ -29,9 +29,14 @@ pub fn longest_run<'a>(frame: &Frame, columns: &'a [usize]) -> Option<&'a [usize
         stem.is_some() && stem == self::stem(frame.name(*right))
     };
     let run = columns.chunk_by(are_alike).max_by_key(|run| run.len())?;
-    // A name that comes for each of several quantities heads no one sample.
-    let names: HashSet<&str> = run.iter().map(|&index| frame.name(index)).collect();
-    (names.len() >= LEAST_IN_A_RUN && 2 * names.len() > run.len()).then_some(run)
+    (run.len() >= LEAST_IN_A_RUN && mostly_differ(frame, run)).then_some(run)
+}
+
+/// Whether `columns` could be told apart by name, or have none. An instrument that heads both its
+/// thickness and its goodness of fit `Value` has not written two samples.
+pub fn mostly_differ(frame: &Frame, columns: &[usize]) -> bool {
+    let names: HashSet<&str> = columns.iter().map(|&index| frame.name(index)).collect();
+    !frame.has_header() || 2 * names.len() > columns.len()
 }
 
 /// A name's words without its numbers and months, if it has any of those.
