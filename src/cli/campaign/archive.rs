@@ -11,39 +11,50 @@ use crate::cli::output::Destination;
 use crate::cli::remote::{Remote, RemoteCampaign};
 use crate::client::Request;
 
+/// Where an export goes.
 #[derive(Args)]
-pub struct Export {
+pub struct ExportFile {
     #[command(flatten)]
-    destination: Destination,
+    pub destination: Destination,
     /// An export is JSON in any case; scripts may pass this to every subcommand
     #[arg(long = "json")]
     _json: bool,
+}
+
+#[derive(Args)]
+pub struct Export {
+    #[command(flatten)]
+    file: ExportFile,
     #[command(flatten)]
     campaign: RemoteCampaign,
 }
 
 impl Export {
     pub fn run(self) -> anyhow::Result<()> {
-        self.destination.check()?;
+        self.file.destination.check()?;
         let (client, id) = self.campaign.connect()?;
         let archive = client.send(&Request::get(format!("/{id}/export")))?;
-        self.destination.write(&archive.0)
+        self.file.destination.write(&archive.0)
     }
 }
 
 #[derive(Args)]
 pub struct Import {
-    /// What `strandline export` wrote; - for standard input
+    /// What `export` wrote; - for standard input
     file: PathBuf,
     #[command(flatten)]
-    style: Style,
+    pub style: Style,
     #[command(flatten)]
-    remote: Remote,
+    pub remote: Remote,
 }
 
 impl Import {
     pub fn run(self) -> anyhow::Result<()> {
-        let request = Request::post_bytes("/import", read(&self.file)?);
+        let request = self.request()?;
         announce(&self.remote.connect()?.send(&request)?, &self.style)
+    }
+
+    pub fn request(&self) -> anyhow::Result<Request> {
+        Ok(Request::post_bytes("/import", read(&self.file)?))
     }
 }

@@ -1,7 +1,7 @@
 //! The subcommands that make one request of a running server.
 
 pub mod answer;
-mod archive;
+pub mod archive;
 mod ask;
 pub mod create;
 pub mod description;

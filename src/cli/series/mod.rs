@@ -9,6 +9,7 @@ mod samples;
 use clap::{Args, Subcommand};
 use uuid::Uuid;
 
+use super::campaign::archive::Import;
 use super::campaign::create::announce;
 use super::campaign::text::Style;
 use super::output::remark;
@@ -40,7 +41,7 @@ pub enum Command {
     /// Save a series and its history as one file
     Export(archive::Export),
     /// Create a series from an exported file, and print its id
-    Import(archive::Import),
+    Import(Import),
     /// Delete a series and its history. Its campaigns are kept
     Delete(Delete),
 }
@@ -59,7 +60,7 @@ impl Command {
             Self::Plan(arguments) => arguments.run(),
             Self::Savings(arguments) => arguments.run(),
             Self::Export(arguments) => arguments.run(),
-            Self::Import(arguments) => arguments.run(),
+            Self::Import(arguments) => archive::import(&arguments),
             Self::Delete(arguments) => arguments.run(),
         }
     }
