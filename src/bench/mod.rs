@@ -3,3 +3,6 @@
 pub mod calibration;
 pub mod level_set;
 pub mod series;
+mod table;
+
+use table::markdown;

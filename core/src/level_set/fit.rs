@@ -253,6 +253,10 @@ impl Fit {
         &self.forecasts[self.forecasts.len() - 1]
     }
 
+    pub(super) fn acquisition(&self) -> Acquisition {
+        (self.problem.acquisition).resolved(self.belief.trusts_history())
+    }
+
     pub(super) fn reading_count(&self) -> usize {
         self.belief.blend.dataset().values().len()
     }

@@ -25,8 +25,8 @@ use self::validation::Validation;
 use crate::domain::Domain;
 use crate::model::{Layout, PriorData, ValueScale, Variation};
 
-/// A sample with this many readings counts as a whole one, and one with fewer as a part.
-const TELLING_READINGS: usize = 20;
+/// A sample with this many readings, or half of the cells, counts as a whole one.
+const TELLING_READINGS: usize = 80;
 
 /// What a history has taught.
 #[derive(Clone, Debug)]
@@ -60,18 +60,20 @@ pub fn learn(
     };
     let sds = (own.iter().zip(&values))
         .map(|(sd, &value)| Some(history.spread * sd * scale.stretch(value)));
+    let telling = TELLING_READINGS.min(domain.cells().points().len().div_ceil(2));
     let readings = history
         .samples
         .iter()
-        .map(|sample| sample.sites.len().min(TELLING_READINGS));
+        .map(|sample| sample.sites.len().min(telling));
     let prior = PriorData {
         layout: Layout::Series,
         variation: Some(Variation {
             directions: moments.directions(mix).map(relative).collect(),
+            unsure: relative(moments.unsure_sds(mix).collect()),
             length: mix.length,
             nugget: mix.nugget,
             freedom: mix.freedom,
-            samples: readings.sum::<usize>() as f64 / TELLING_READINGS as f64,
+            samples: readings.sum::<usize>() as f64 / telling as f64,
         }),
         sds: sds.collect(),
         points: history.points,

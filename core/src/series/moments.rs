@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::history::{History, Sample};
 use super::mean::Mean;
 use crate::gp::{Covariance, Hyperpriors, Kernel, Posterior, Shape};
+use crate::model::Variation;
 use crate::numeric::linalg::{self, view};
 use crate::numeric::{Fingerprint, Matrix, mean_and_sd};
 
@@ -108,7 +109,14 @@ impl Moments {
     /// The standard deviation of the field at a site.
     pub fn own_sd(&self, mix: Mix, site: usize) -> f64 {
         let mixed = mix.shrinkage * self.local[site] + (1.0 - mix.shrinkage) * self.lacking[site];
-        (mix.scale * (mixed + self.unsure[site])).sqrt()
+        (mix.scale * mixed).sqrt()
+    }
+
+    /// The standard deviation of the mean at each site.
+    pub fn unsure_sds(&self, mix: Mix) -> impl Iterator<Item = f64> {
+        self.unsure
+            .iter()
+            .map(move |variance| (mix.scale * variance).sqrt())
     }
 
     /// The level, and then the leading directions, each with an entry for every site.
@@ -122,13 +130,24 @@ impl Moments {
         std::iter::once(level).chain(leading)
     }
 
-    /// The covariance among a few `sites`, given the field's `correlation` there.
-    pub fn covariance(&self, mix: Mix, sites: &[usize], correlation: Matrix) -> Matrix {
+    /// The covariance among a few `sites`.
+    pub fn covariance(&self, history: &History, mix: Mix, sites: &[usize]) -> Matrix {
+        let places = history.coordinates.select_rows(sites);
+        let [correlation, short] = [mix.length, Variation::UNSURE_LENGTH].map(|length| {
+            let (kernel, logs) = field(history, length);
+            Covariance::new(kernel, &logs).between(&places, &places)
+        });
+        let unsure: Vec<f64> = sites
+            .iter()
+            .map(|&site| (mix.scale * self.unsure[site]).sqrt())
+            .collect();
         let sds: Vec<f64> = sites.iter().map(|&site| self.own_sd(mix, site)).collect();
         let level = mix.scale * mix.shrinkage * self.level_variance;
         let mut covariance = correlation.map_with_location(|row, column, entry| {
             let rough = if row == column { mix.nugget } else { 0.0 };
-            level + sds[row] * sds[column] * ((1.0 - mix.nugget) * entry + rough)
+            level
+                + unsure[row] * unsure[column] * short[(row, column)]
+                + sds[row] * sds[column] * ((1.0 - mix.nugget) * entry + rough)
         });
         let leading = self.leading.select_rows(sites);
         let weight = mix.scale * (1.0 - mix.shrinkage);
@@ -143,7 +162,7 @@ impl Moments {
 }
 
 /// The correlation of the smooth field, at this `length`.
-pub(super) fn field(history: &History, length: f64) -> (Kernel, Vec<f64>) {
+fn field(history: &History, length: f64) -> (Kernel, Vec<f64>) {
     let mut hyperpriors = Hyperpriors::default();
     let lengths = history.encoding.shared_length(hyperpriors.fixed(length));
     (

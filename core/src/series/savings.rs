@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{learn, plan};
 use crate::domain::{Domain, DomainSpec, Point};
-use crate::level_set::{Acquisition, Problem, Study};
+use crate::level_set::{Problem, Study};
 use crate::model::{PriorData, Reading};
 use crate::numeric::{Fingerprint, mean_and_sd, sample};
 
@@ -135,7 +135,6 @@ fn replay(
     };
     let alone = Problem {
         priors: Vec::new(),
-        acquisition: Acquisition::default(),
         ..informed.clone()
     };
     let fixed = plan(&Arc::new(informed.clone()), count).ok()?.points;

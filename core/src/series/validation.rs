@@ -5,8 +5,7 @@
 use rayon::prelude::*;
 
 use super::history::{History, Sample};
-use super::moments::{Mix, Moments, field};
-use crate::gp::Covariance;
+use super::moments::{Mix, Moments};
 use crate::model::Variation;
 use crate::numeric::linalg::{self, Singular};
 use crate::numeric::{Fingerprint, Matrix, sample};
@@ -145,10 +144,8 @@ fn with_best_tails(mix: Mix, lies: &[Lie]) -> Option<(f64, Mix)> {
 
 impl Held<'_> {
     fn lie(&self, history: &History, mix: Mix) -> Result<Lie, Singular> {
-        let (sites, (kernel, logs)) = (&self.sample.sites, field(history, mix.length));
-        let places = history.coordinates.select_rows(sites);
-        let correlation = Covariance::new(kernel, &logs).between(&places, &places);
-        let lower = linalg::cholesky(self.moments.covariance(mix, sites, correlation))?;
+        let sites = &self.sample.sites;
+        let lower = linalg::cholesky(self.moments.covariance(history, mix, sites))?;
         let apart = self
             .sample
             .readings()

@@ -15,4 +15,5 @@ pub use outcome::Outcome;
 pub use plot::svg;
 pub use report::{csv, honesty_table, table};
 pub use run::{Plan, Strategy};
+pub(super) use score::score;
 pub use task::Task;

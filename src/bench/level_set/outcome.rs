@@ -8,7 +8,7 @@ const WARM_UP: usize = 5;
 
 /// One map against the truth.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Score {
+pub(in crate::bench) struct Score {
     pub f1: f64,
     /// The share of all cells that are guessed wrongly.
     pub error: f64,
@@ -19,7 +19,7 @@ pub(super) struct Score {
 
 /// What a map said of itself, and whether it was right.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Claims {
+pub(in crate::bench) struct Claims {
     pub advises_stop: bool,
     /// Whether the map is good enough for a stop to be right.
     pub may_stop: bool,

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::Outcome;
 use super::outcome::Score;
+use crate::bench::markdown;
 use strandline_core::numeric::quantile;
 use strandline_core::table::escape_text;
 
@@ -104,27 +105,6 @@ fn percentage(trials: impl Iterator<Item = bool>) -> String {
         (_, 0) => "-".to_owned(),
         (held, all) => format!("{:.0}%", 100.0 * f64::from(held) / f64::from(all)),
     }
-}
-
-fn markdown(header: &[&str], mut rows: Vec<Vec<String>>) -> String {
-    rows.insert(0, header.iter().map(|&title| title.to_owned()).collect());
-    let width = |column: usize| {
-        rows.iter()
-            .map(|row| row[column].chars().count())
-            .max()
-            .unwrap_or(0)
-    };
-    let widths: Vec<usize> = (0..header.len()).map(width).collect();
-    rows.insert(1, widths.iter().map(|&width| "-".repeat(width)).collect());
-    let line = |row: &Vec<String>| {
-        let cells: Vec<String> = row
-            .iter()
-            .zip(&widths)
-            .map(|(cell, &width)| format!("{cell:width$}"))
-            .collect();
-        format!("| {} |\n", cells.join(" | "))
-    };
-    rows.iter().map(line).collect()
 }
 
 /// Every curve, with a row for each count of measurements.

@@ -93,7 +93,7 @@ impl Plan {
         })?;
         let mut scores = Vec::new();
         loop {
-            scores.push(score(task, study.fit()));
+            scores.push(score(&task.truth, study.fit()));
             if study.readings().len() == task.budget {
                 return Ok(scores);
             }

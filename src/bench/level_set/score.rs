@@ -1,6 +1,5 @@
 //! One map, and what it says of itself, against the truth.
 
-use super::Task;
 use super::outcome::{Claims, Score};
 use strandline_core::level_set::{Class, Fit, NEGLIGIBLE_SHARE, USUAL_F1};
 
@@ -11,19 +10,21 @@ const F1_TOLERANCE: f64 = 0.03;
 /// Or when no more than this many times the negligible share is wrong, where that is a goal.
 const SHARE_TOLERANCE: f64 = 1.5;
 
-pub(super) fn score(task: &Task, fit: &Fit) -> Score {
-    let (map, summary, edges) = (fit.map(), fit.summary(), task.target.edges());
+/// `truth` has the value of each cell.
+pub(in crate::bench) fn score(truth: &[f64], fit: &Fit) -> Score {
+    let target = fit.problem().target;
+    let (map, summary, edges) = (fit.map(), fit.summary(), target.edges());
     let (mut rightly_in, mut rightly_out, mut decided_wrongly, mut inside) = (0, 0, 0, 0);
-    for ((&truth, &mean), &class) in task.truth.iter().zip(&map.mean).zip(&map.class) {
-        let (is_in, is_guessed) = (task.target.contains(truth), task.target.contains(mean));
+    for ((&truth, &mean), &class) in truth.iter().zip(&map.mean).zip(&map.class) {
+        let (is_in, is_guessed) = (target.contains(truth), target.contains(mean));
         rightly_in += usize::from(is_in && is_guessed);
         rightly_out += usize::from(!is_in && !is_guessed);
         inside += usize::from(is_in);
         let is_across = |&edge: &f64| (truth > edge) != (mean > edge);
         decided_wrongly += usize::from(class != Class::Undecided && edges.iter().any(is_across));
     }
-    let wrong = task.truth.len() - rightly_in - rightly_out;
-    let share = |count: usize| count as f64 / task.truth.len() as f64;
+    let wrong = truth.len() - rightly_in - rightly_out;
+    let share = |count: usize| count as f64 / truth.len() as f64;
     let [f1, f1_of_rest] = [rightly_in, rightly_out].map(|right| match wrong {
         0 => 1.0,
         _ => (2 * right) as f64 / (2 * right + wrong) as f64,
@@ -32,7 +33,7 @@ pub(super) fn score(task: &Task, fit: &Fit) -> Score {
     let goal = fit.problem().target_f1;
     let holds = |[low, high]: [f64; 2], truth: f64| (low - 1e-9..=high + 1e-9).contains(&truth);
     let certain = map.certain(CONFIDENCE);
-    let mut members = (task.truth.iter().zip(&certain)).filter(|(_, is_certain)| **is_certain);
+    let mut members = (truth.iter().zip(&certain)).filter(|(_, is_certain)| **is_certain);
     Score {
         f1,
         error: share(wrong),
@@ -45,7 +46,7 @@ pub(super) fn score(task: &Task, fit: &Fit) -> Score {
             share_holds: (summary.target_share_interval)
                 .is_some_and(|interval| holds(interval, share(inside))),
             certain_holds: (certain.contains(&true))
-                .then(|| members.all(|(&truth, _)| task.target.contains(truth))),
+                .then(|| members.all(|(&truth, _)| target.contains(truth))),
         },
     }
 }

@@ -2,6 +2,7 @@
 
 mod calibration;
 mod load;
+mod series;
 
 use std::fs;
 use std::path::PathBuf;
@@ -60,6 +61,8 @@ pub struct Arguments {
 enum Other {
     /// Calibrate simulators whose exact posteriors are known
     Calibration(calibration::Arguments),
+    /// Map a simulated lot wafer by wafer, with a series and without
+    Series(series::Arguments),
     /// Load a server on this machine with instruments and dashboards
     Load(load::Arguments),
 }
@@ -69,6 +72,7 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         match self.other {
             Some(Other::Calibration(arguments)) => return arguments.run(),
+            Some(Other::Series(arguments)) => return arguments.run(),
             Some(Other::Load(arguments)) => return arguments.run(),
             None => {}
         }

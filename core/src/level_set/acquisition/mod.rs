@@ -39,6 +39,9 @@ pub enum AcquisitionName {
     Lookahead,
     /// Any point, as a baseline.
     Random,
+    /// `lookahead` while a series' history is trusted, and else `straddle`. One site can settle
+    /// many only where it is known how they vary together.
+    Auto,
 }
 
 /// How the next point is chosen. Parameters that a rule does not have are refused.
@@ -131,12 +134,23 @@ impl Acquisition {
             },
             AcquisitionName::RandomizedStraddle
             | AcquisitionName::Lookahead
-            | AcquisitionName::Random => bare,
+            | AcquisitionName::Random
+            | AcquisitionName::Auto => bare,
         }
     }
 
     pub(super) fn explores(self) -> bool {
         self.explore
+    }
+
+    /// The rule that is in force, given whether a series' history is trusted.
+    pub(super) fn resolved(self, trusts_history: bool) -> Self {
+        match self.name {
+            AcquisitionName::Auto if trusts_history => {
+                Self::new(AcquisitionName::Lookahead, self.explore)
+            }
+            _ => self,
+        }
     }
 
     /// Whether a score is a gain for the whole map, as opposed to a judgement of one point.
@@ -162,6 +176,7 @@ impl Acquisition {
                 epsilon,
                 lambda,
             }),
+            AcquisitionName::Auto => Self::default().criterion(),
             AcquisitionName::Lookahead => Box::new(lookahead::Lookahead),
             AcquisitionName::Random => Box::new(random::Random),
         }

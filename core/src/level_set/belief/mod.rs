@@ -149,6 +149,11 @@ impl Belief {
         self.likeness.map_or(0.0, |likeness| likeness.trust)
     }
 
+    /// Whether that is more than half.
+    pub fn trusts_history(&self) -> bool {
+        self.trust() > 0.5
+    }
+
     fn is_cautious(&self) -> bool {
         self.blend.setup().policy().is_cautious
     }

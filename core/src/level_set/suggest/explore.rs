@@ -65,7 +65,7 @@ impl<'a> Explorer<'a> {
 fn is_due(fit: &Fit, earlier: usize) -> bool {
     // A trusted history has shown where islands come, and the last search looks for new ones.
     let exploring =
-        (fit.belief.blend.setup().policy().exploring).filter(|_| fit.belief.trust() < 0.5);
+        (fit.belief.blend.setup().policy().exploring).filter(|_| !fit.belief.trusts_history());
     exploring.is_some_and(|rule| {
         let is_turn = fit.problem.acquisition.explores() && earlier % rule.period == 1;
         is_turn && (!is_guided(fit, rule) || fit.summary().undecided_share < rule.nearly_decided)

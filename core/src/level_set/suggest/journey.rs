@@ -91,7 +91,7 @@ impl<'a> Journey<'a> {
     /// The logarithm of gain over seconds, which ties within the same margin whatever their units.
     /// A rule that judges a point alone gains `a² d`, with `a` its score and `d` the reach.
     fn rate(&self, scores: &mut [f64], prospects: &Prospects) {
-        let sums_over_map = self.fit.problem.acquisition.sums_over_map();
+        let sums_over_map = self.fit.acquisition().sums_over_map();
         for (index, score) in scores.iter_mut().enumerate() {
             let mut gain = (*score - self.floor).max(0.0);
             if !sums_over_map {

@@ -41,8 +41,7 @@ pub(super) fn scores(
         sd: &sd,
         effects: &effects,
     };
-    fit.problem
-        .acquisition
+    fit.acquisition()
         .criterion()
         .scores(&situation, &mut seed.rng())
 }

@@ -18,17 +18,19 @@ const REACH: f64 = 0.15;
 pub(super) struct Tabled {
     coordinates: Matrix,
     sites: HashMap<Fingerprint, usize>,
-    /// By site: the value, the standard deviation, and then each direction.
+    /// By site: the value, the standard deviation, how unsure the value is, and then each direction.
     columns: Vec<Vec<f64>>,
 }
 
 impl Tabled {
     pub fn new(source: &Standardised, variation: &Variation, encoding: &Encoding) -> Self {
         let sds: Vec<f64> = source.sds.iter().map(|sd| sd.unwrap_or(1.0)).collect();
-        let directions = variation.directions.iter().map(|direction| {
-            let entries = direction.iter().zip(&sds);
-            entries.map(|(&entry, sd)| f64::from(entry) * sd).collect()
-        });
+        let directions = std::iter::once(&variation.unsure)
+            .chain(&variation.directions)
+            .map(|direction| {
+                let entries = direction.iter().zip(&sds);
+                entries.map(|(&entry, sd)| f64::from(entry) * sd).collect()
+            });
         let sites = source.points.iter().enumerate();
         Self {
             coordinates: encoding.encode(source.points),
@@ -64,25 +66,17 @@ impl Tabled {
             };
             weights.iter().map(at).collect::<Vec<f64>>()
         });
-        let (value, sds) = (
-            columns.next().unwrap_or_default(),
-            columns.next().unwrap_or_default(),
-        );
-        let beyond: Vec<f64> = distances
-            .iter()
-            .map(|distance| ((distance - COVERED) / REACH).clamp(0.0, 1.0))
-            .collect();
+        let [value, sd, unsure] = std::array::from_fn(|_| columns.next().unwrap_or_default());
+        let beyond = |(unsure, distance): (&f64, f64)| {
+            unsure.hypot(((distance - COVERED) / REACH).clamp(0.0, 1.0))
+        };
         Profile {
-            sd: sds
-                .iter()
-                .zip(&beyond)
-                .map(|(sd, &beyond)| sd.hypot(beyond))
-                .collect(),
+            sd,
+            beyond: unsure.iter().zip(distances).map(beyond).collect(),
             detail: vec![0.0; value.len()],
             slopes: Vec::new(),
             directions: columns.collect(),
             value,
-            beyond,
         }
     }
 

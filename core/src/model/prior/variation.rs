@@ -17,6 +17,8 @@ const HALF_TRUSTED: f64 = 3.0;
 pub struct Variation {
     /// Ways in which the points vary together, in units of each point's standard deviation.
     pub directions: Vec<Vec<f32>>,
+    /// How unsure the value at each point is itself, in the same units.
+    pub unsure: Vec<f32>,
     /// The length scale of the field, as a share of each axis.
     pub length: f64,
     /// The share of its variance that is roughness.
@@ -28,13 +30,16 @@ pub struct Variation {
 }
 
 impl Variation {
+    /// The length scale of the values' own errors, which lie between the sites that were measured.
+    pub const UNSURE_LENGTH: f64 = 0.12;
+
     /// Whether it describes this many `points`, with numbers that a model can use.
     pub fn is_sound(&self, points: usize) -> bool {
         let is_whole = |direction: &Vec<f32>| {
             direction.len() == points && direction.iter().all(|entry| entry.is_finite())
         };
         self.directions.len() <= MOST_DIRECTIONS
-            && self.directions.iter().all(is_whole)
+            && self.directions.iter().chain([&self.unsure]).all(is_whole)
             && (1e-3..=1e3).contains(&self.length)
             && 0.0 < self.nugget
             && self.nugget < 1.0
@@ -48,6 +53,7 @@ impl Variation {
         let select = |direction: &Vec<f32>| points.iter().map(|&point| direction[point]).collect();
         Self {
             directions: self.directions.iter().map(select).collect(),
+            unsure: select(&self.unsure),
             ..*self
         }
     }
@@ -58,6 +64,7 @@ impl Variation {
             .directions
             .iter()
             .flatten()
+            .chain(&self.unsure)
             .map(|entry| entry.to_bits().into());
         entries.fold(seed, Fingerprint::with).with_numbers(&[
             self.length,
@@ -69,6 +76,11 @@ impl Variation {
     /// From 0 to 1: how far it stands in for what a campaign would otherwise have to find out.
     pub fn trust(&self) -> f64 {
         self.samples / (self.samples + HALF_TRUSTED)
+    }
+
+    /// Whether it is trusted by more than half.
+    pub fn is_trusted(&self) -> bool {
+        self.samples > HALF_TRUSTED
     }
 
     /// Whether `count` readings are too far from the mean, given their whitened sum of `squares`.

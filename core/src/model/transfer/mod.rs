@@ -17,7 +17,7 @@ use std::sync::Arc;
 use super::prior::Prior;
 use super::solution::Solution;
 use super::units::Units;
-use super::{PriorData, Setup, Transfer, Unsupported};
+use super::{PriorData, Setup, Transfer, Unsupported, Variation};
 use crate::gp::{Hyperpriors, Kernel, Parameter, Posterior};
 use crate::numeric::linalg::Singular;
 use crate::numeric::{Fingerprint, Matrix};
@@ -49,13 +49,15 @@ pub(super) trait Method: Debug + Sync {
 impl Transfer {
     /// The methods that a prior is put to. A series' prior brings its own.
     pub(super) fn methods(self, prior: &PriorData) -> &'static [&'static dyn Method] {
-        match self {
-            Self::None => &[],
-            _ if prior.variation.is_some() => &[&recalled::Recalled],
-            Self::Auto => &[&vanilla::Vanilla, &warped::Warped],
-            Self::ApLse => &[&ap_lse::ApLse],
-            Self::Vanilla => &[&vanilla::Vanilla],
-            Self::DiffGp => &[&diff_gp::DiffGp],
+        match (self, prior.variation.as_ref().map(Variation::is_trusted)) {
+            (Self::None, _) => &[],
+            // A short history knows the usual map far better than how samples differ from it.
+            (Self::Auto, Some(false)) => &[&recalled::Recalled, &warped::Warped],
+            (_, Some(_)) => &[&recalled::Recalled],
+            (Self::Auto, None) => &[&vanilla::Vanilla, &warped::Warped],
+            (Self::ApLse, None) => &[&ap_lse::ApLse],
+            (Self::Vanilla, None) => &[&vanilla::Vanilla],
+            (Self::DiffGp, None) => &[&diff_gp::DiffGp],
         }
     }
 }

@@ -1,17 +1,18 @@
 //! A series' prior: the sample varies as the earlier ones did.
 //!
-//! With `d` the directions, `s` the prior's standard deviation and `M` a Matérn 3/2 kernel:
+//! With `d` the directions, `s` the prior's standard deviation, `u` that of its value and `M` a Matérn 3/2 kernel:
 //!
 //! ```text
 //! overall² · ( d·d′ + own² s s′ ((1 − nugget) M(x, x′) + nugget [x = x′]) )
+//! + unsure² u u′ M_short(x, x′)
 //! ```
 //!
-//! Both amplitudes start at one, so that a sample's own readings set its scale.
+//! The amplitudes start at one, so that a sample's own readings set its scale.
 
 use super::{Design, Method, Seen, Units};
 use crate::gp::{Hyperpriors, Kernel, Shape};
-use crate::model::Setup;
 use crate::model::prior::Prior;
+use crate::model::{Setup, Variation};
 
 #[derive(Debug)]
 pub(super) struct Recalled;
@@ -36,8 +37,13 @@ impl Method for Recalled {
             .scaled(hyperpriors.log_normal(1.0, 0.3 + doubt));
         let kernel = (Kernel::Linear(prior.columns.directions.clone()) + own)
             .scaled(hyperpriors.log_normal(1.0, 0.5));
+        let short = setup
+            .encoding
+            .shared_length(hyperpriors.log_normal(Variation::UNSURE_LENGTH, 0.7));
+        let unsure =
+            Kernel::feature(prior.columns.beyond) * Kernel::stationary(Shape::Matern32, short);
         Design {
-            kernel,
+            kernel: kernel + unsure.scaled(hyperpriors.log_normal(1.0, 0.7)),
             // The history's scatter is in the nugget, whether the instrument's or the samples'.
             noise: hyperpriors.fixed(1e-5),
             hyperpriors,
