@@ -1,17 +1,25 @@
 //! The usual value at each site, from samples that each measured only some.
 //!
 //! A site that most samples measured has their average. The others borrow from their neighbours,
-//! through a process that is fitted to the averages. Each sample's own level is taken off first, so
-//! that a site does not seem high because only high samples measured it.
+//! through a process that is fitted to the averages. Each sample's own level and tilt are taken off
+//! in turn, so that a site does not seem high because only high samples measured it.
 
 use std::cmp::Reverse;
 
+use rayon::prelude::*;
+
+use super::field::{self, Grain};
 use super::history::{History, Sample};
 use crate::gp::{Covariance, Hyperposterior, Hyperpriors, Kernel, Noise, Posterior, Shape};
 use crate::numeric::linalg::{self, Singular};
-use crate::numeric::{Fingerprint, Matrix, mean_and_sd};
+use crate::numeric::{Fingerprint, Matrix};
 
 const ROUNDS: usize = 3;
+/// What is taken off each sample: too broad to hold the detail that all of them share.
+const BROAD: Grain = Grain {
+    length: 0.8,
+    most_readings: 48,
+};
 /// The process sees this many of the best measured sites, and is fitted to the first of them.
 const MOST_SEEN: usize = 600;
 const MOST_FITTED: usize = 150;
@@ -34,12 +42,18 @@ impl Mean {
             counts: vec![0; sites],
         };
         (samples.iter().flat_map(|sample| &sample.sites)).for_each(|&site| mean.counts[site] += 1);
-        let mut levels = vec![0.0; samples.len()];
-        for _ in 0..ROUNDS {
+        // Where all measured the same sites, what sets each apart cancels by itself.
+        let is_even = (mean.counts.iter()).all(|&count| count == 0 || count == samples.len());
+        for round in 0..if is_even { 1 } else { ROUNDS } {
+            let own = |sample: &&Sample| match round {
+                0 => vec![0.0; sample.sites.len()],
+                _ => field::deviations(history, sample, &mean.values, BROAD, &sample.sites),
+            };
+            let deviations: Vec<Vec<f64>> = samples.par_iter().map(own).collect();
             mean.values.fill(0.0);
-            for (sample, level) in samples.iter().zip(&levels) {
-                for (site, value) in sample.readings() {
-                    mean.values[site] += (value - level) / mean.counts[site] as f64;
+            for (sample, deviations) in samples.iter().zip(deviations) {
+                for ((site, value), deviation) in sample.readings().zip(deviations) {
+                    mean.values[site] += (value - deviation) / mean.counts[site] as f64;
                 }
             }
             if mean.borrow_from_neighbours(history, samples.len()).is_err() {
@@ -48,23 +62,8 @@ impl Mean {
                     .map(|&count| 1.0 / (1 + count) as f64)
                     .collect();
             }
-            levels = mean.levels(samples);
         }
         mean
-    }
-
-    /// How far each sample lies above the mean. They add up to nothing.
-    fn levels(&self, samples: &[&Sample]) -> Vec<f64> {
-        let level = |sample: &&Sample| {
-            let above: f64 = sample
-                .readings()
-                .map(|(site, value)| value - self.values[site])
-                .sum();
-            above / (1 + sample.sites.len()) as f64
-        };
-        let levels: Vec<f64> = samples.iter().map(level).collect();
-        let usual = mean_and_sd(&levels).0;
-        levels.into_iter().map(|level| level - usual).collect()
     }
 
     fn borrow_from_neighbours(

@@ -3,6 +3,7 @@
 //! A sample is the history's mean, plus the ways in which earlier samples varied together, plus a
 //! smooth field and some roughness of its own. [`learn`] finds all that, as a prior for a campaign.
 
+mod field;
 mod history;
 mod mean;
 mod moments;

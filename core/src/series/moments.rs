@@ -4,9 +4,10 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use rayon::prelude::*;
 
+use super::field::{self, Grain};
 use super::history::{History, Sample};
 use super::mean::Mean;
-use crate::gp::{Covariance, Hyperpriors, Kernel, Posterior, Shape};
+use crate::gp::Covariance;
 use crate::model::Variation;
 use crate::numeric::linalg::{self, view};
 use crate::numeric::{Fingerprint, Matrix, mean_and_sd};
@@ -15,9 +16,11 @@ use crate::numeric::{Fingerprint, Matrix, mean_and_sd};
 const RANK: usize = 40;
 /// One is dropped if it holds less than this share of the variance.
 const LEAST_SHARE: f64 = 1e-3;
-/// A sample's gaps are filled from this many of its readings, under this length and nugget.
-const MOST_FILLED_FROM: usize = 128;
-const FILLING: (f64, f64) = (0.3, 0.1);
+/// How a sample's gaps are filled.
+const FILLING: Grain = Grain {
+    length: 0.3,
+    most_readings: 128,
+};
 /// A site's own scatter is believed against the usual as if that came from this many samples.
 const USUAL_SCATTER_SAMPLES: f64 = 5.0;
 /// Where samples show no scatter, as one alone cannot, these shares of the values' spread are
@@ -134,7 +137,7 @@ impl Moments {
     pub fn covariance(&self, history: &History, mix: Mix, sites: &[usize]) -> Matrix {
         let places = history.coordinates.select_rows(sites);
         let [correlation, short] = [mix.length, Variation::UNSURE_LENGTH].map(|length| {
-            let (kernel, logs) = field(history, length);
+            let (kernel, logs) = field::kernel(history, length);
             Covariance::new(kernel, &logs).between(&places, &places)
         });
         let unsure: Vec<f64> = sites
@@ -161,16 +164,6 @@ impl Moments {
     }
 }
 
-/// The correlation of the smooth field, at this `length`.
-fn field(history: &History, length: f64) -> (Kernel, Vec<f64>) {
-    let mut hyperpriors = Hyperpriors::default();
-    let lengths = history.encoding.shared_length(hyperpriors.fixed(length));
-    (
-        Kernel::stationary(Shape::Matern32, lengths),
-        hyperpriors.medians(),
-    )
-}
-
 /// Writes how far a sample lies from the `mean`: as measured, and in its gaps as its readings suggest.
 fn complete(history: &History, sample: &Sample, mean: &[f64], deviations: &mut [f64]) {
     let gaps: Vec<usize> = (0..mean.len())
@@ -179,26 +172,8 @@ fn complete(history: &History, sample: &Sample, mean: &[f64], deviations: &mut [
     sample
         .readings()
         .for_each(|(site, value)| deviations[site] = value - mean[site]);
-    if gaps.is_empty() || sample.sites.is_empty() {
-        return;
-    }
-    let ((length, nugget), known) = (FILLING, sample.thinned(MOST_FILLED_FROM).sites);
-    let (kernel, logs) = field(history, length);
-    let prior = Posterior::prior(
-        Covariance::new(Kernel::Constant + kernel, &logs),
-        history.coordinates.ncols(),
-    );
-    let posterior = prior.observe(
-        &history.coordinates.select_rows(&known),
-        &vec![nugget; known.len()],
-    );
-    let posterior = posterior.expect("a covariance with a nugget has a factor");
-    let values: Vec<f64> = known.iter().map(|&site| deviations[site]).collect();
-    let whitened = posterior.whitener().whiten(linalg::as_column(&values));
-    let filled = posterior.means(&history.coordinates.select_rows(&gaps), view(&whitened));
-    gaps.into_iter()
-        .zip(&filled)
-        .for_each(|(site, &value)| deviations[site] = value);
+    let filled = field::deviations(history, sample, mean, FILLING, &gaps);
+    (gaps.into_iter().zip(filled)).for_each(|(site, value)| deviations[site] = value);
 }
 
 /// Columns `U` with `U Uᵀ` close to `D Dᵀ`, by subspace iteration, whose cost grows with the size of `D`.

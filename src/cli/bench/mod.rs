@@ -28,7 +28,7 @@ pub struct Arguments {
     /// Methods to compare: auto, ap_lse, vanilla, diff_gp, none
     #[arg(long, value_delimiter = ',', value_parser = by_name::<Transfer>, default_value = "auto,none")]
     transfer: Vec<Transfer>,
-    /// Rules to compare: straddle, randomized_straddle, c2lse, rmile, lookahead, random
+    /// Rules to compare: straddle, randomized_straddle, c2lse, rmile, lookahead, random, auto
     #[arg(long, value_delimiter = ',', value_parser = by_name::<AcquisitionName>, default_value = "straddle")]
     acquisition: Vec<AcquisitionName>,
     /// Campaigns for each problem, method and rule

@@ -52,7 +52,7 @@ impl PartialSchema for DraftSchema {
         let mut schema = LevelSetDraft::schema();
         if let RefOr::T(Schema::Object(draft)) = &mut schema {
             let description = "A level set campaign's description, with `history` in place of `priors`. \
-                It needs a `domain` or a sample. The acquisition is `lookahead` unless another is named.";
+                It needs a `domain` or a sample. The acquisition is `auto` unless another is named.";
             draft.description = Some(description.to_owned());
             let samples = draft.properties.shift_remove("priors");
             draft

@@ -18,11 +18,11 @@ fn from_history(history: Value) -> Value {
 }
 
 #[test]
-fn a_series_looks_ahead_unless_another_acquisition_is_named() {
+fn a_series_chooses_its_acquisition_unless_one_is_named() {
     let server = TestServer::start();
     for (given, name) in [
-        (json!({}), "lookahead"),
-        (json!({"acquisition": {"explore": false}}), "lookahead"),
+        (json!({}), "auto"),
+        (json!({"acquisition": {"explore": false}}), "auto"),
         (json!({"acquisition": {"name": "straddle"}}), "straddle"),
     ] {
         let series = Series::create(&server, with(square(3), given));
@@ -30,7 +30,7 @@ fn a_series_looks_ahead_unless_another_acquisition_is_named() {
         let kept = series.patch("", json!({"beta": 2})).expect(200).json();
         assert_eq!(kept["acquisition"]["name"], name);
         let reset = series.patch("", json!({"acquisition": null})).json();
-        assert_eq!(reset["acquisition"]["name"], "lookahead");
+        assert_eq!(reset["acquisition"]["name"], "auto");
     }
 }
 

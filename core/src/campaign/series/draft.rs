@@ -101,7 +101,7 @@ fn sources(samples: Samples) -> Result<Vec<NewSample>, Refusal> {
 
 /// In a series one reading can settle many cells, which only looking ahead makes use of.
 fn name_acquisition(fields: &mut Fields) {
-    fields.default_within("acquisition", "name", &AcquisitionName::Lookahead);
+    fields.default_within("acquisition", "name", &AcquisitionName::Auto);
 }
 
 /// Changes to a series' settings or domain, as a campaign's [`Patch`] has them.
