@@ -21,7 +21,7 @@ const MOST_SITES: usize = 80;
 
 const LENGTHS: [f64; 6] = [0.05, 0.1, 0.2, 0.35, 0.6, 1.0];
 const NUGGETS: [f64; 6] = [0.01, 0.03, 0.1, 0.25, 0.5, 0.8];
-const SHRINKAGES: [f64; 7] = [0.01, 0.03, 0.1, 0.3, 0.6, 0.9, 0.99];
+const SHRINKAGES: [f64; 9] = [1e-4, 1e-3, 0.01, 0.03, 0.1, 0.3, 0.6, 0.9, 0.99];
 const FREEDOMS: [f64; 5] = [3.0, 4.0, 6.0, 10.0, 20.0];
 const UNTESTED: Mix = Mix {
     shrinkage: 0.9,
@@ -125,7 +125,7 @@ fn with_best_tails(mix: Mix, lies: &[Lie]) -> Option<(f64, Mix)> {
     let freedoms = FREEDOMS
         .into_iter()
         .filter(|&freedom| freedom <= lies.len() as f64);
-    let scales = || (-8..=24).map(|step| 2_f64.powf(f64::from(step) / 4.0));
+    let scales = || (-4..=24).map(|step| 2_f64.powf(f64::from(step) / 4.0));
     let trials = freedoms.flat_map(|freedom| {
         scales().map(move |scale| Mix {
             scale,
