@@ -12,6 +12,24 @@ pub fn cdf(score: f64) -> f64 {
     if score < 0.0 { tail } else { 1.0 - tail }
 }
 
+/// The score that is passed with the probability `tail`, which is at most a half.
+///
+/// Shaw (2006), "Sampling Student's T Distribution: Use of the Inverse Cumulative Distribution Function".
+pub fn score_of(tail: f64) -> f64 {
+    let root = (4.0 * tail * (1.0 - tail)).sqrt();
+    (2.0 * ((root.acos() / 3.0).cos() / root - 1.0))
+        .max(0.0)
+        .sqrt()
+}
+
+/// The scales that the normal value may have, each with its probability.
+pub fn scales() -> impl Iterator<Item = (f64, f64)> {
+    const STEP: f64 = 0.2;
+    // A scale is √(2/x), where x is χ² with the density x² e^(−x/2) / 4 over its logarithm.
+    let squares = (-35..=20).map(|step| (STEP * f64::from(step)).exp());
+    squares.map(|x| ((2.0 / x).sqrt(), STEP * x * x * (-x / 2.0).exp() / 4.0))
+}
+
 /// A mean of `count` squared values that share one uncertain scale, with these degrees of `freedom`,
 /// as the normal score that is as rare.
 ///
@@ -31,11 +49,20 @@ mod tests {
     use approx::assert_relative_eq;
 
     use super::*;
+    use crate::numeric::normal;
 
     #[test]
     fn values_match_printed_tables() {
         for (t, tail) in [(0.0, 0.5), (1.533, 0.1), (2.776, 0.025), (8.610, 0.0005)] {
             assert_relative_eq!(cdf(-t / SQRT_2), tail, max_relative = 1e-3);
+            assert_relative_eq!(
+                score_of(tail),
+                t / SQRT_2,
+                max_relative = 1e-3,
+                epsilon = 1e-7
+            );
+            let mixed = scales().map(|(scale, chance)| chance * normal::cdf(-t / SQRT_2 / scale));
+            assert_relative_eq!(mixed.sum::<f64>(), tail, max_relative = 1e-3);
             assert_relative_eq!(1.0 - cdf(t / SQRT_2), tail, max_relative = 1e-3);
         }
         assert_eq!([f64::NEG_INFINITY, f64::INFINITY].map(cdf), [0.0, 1.0]);

@@ -130,7 +130,7 @@ fn full_scans_give_their_average_and_their_scatter() {
 fn a_site_that_only_high_samples_measured_is_not_taken_for_high() {
     let cells = square().cells().points().clone();
     let sample = |index: usize| {
-        let is_high = index % 3 > 0;
+        let is_high = !index.is_multiple_of(3);
         let sites = Vec::from_iter(usize::from(!is_high)..225);
         measured(cells.select(&sites), |point| {
             point[1] + if is_high { 3.0 } else { -6.0 }

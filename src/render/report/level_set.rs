@@ -101,7 +101,11 @@ fn caveats(summary: &Summary, domain: &Domain, log: &Log) -> Vec<String> {
             count(log.suspect_count, "reading")
         )
     });
-    let caveats = [widest_gap(summary, domain), undecided, suspect];
+    let unusual = (summary.unusual == Some(true)).then(|| {
+        "This sample is unlike the earlier ones of its series, so it was measured further."
+            .to_owned()
+    });
+    let caveats = [unusual, widest_gap(summary, domain), undecided, suspect];
     caveats.into_iter().flatten().collect()
 }
 

@@ -22,6 +22,7 @@ fn scene(domain: &Domain, target: Target, surface: impl Fn(&[f64]) -> f64) -> Sc
         probability: vec![0.5; count],
         class: vec![Class::Above; count],
         interval: None,
+        has_uncertain_scale: false,
     };
     let map = Map::LevelSet {
         estimates,

@@ -115,7 +115,7 @@ impl Belief {
     /// A cell that was measured is guessed by its own `reading`, which the smooth surface may belie.
     fn marginal(&self, mean: f64, caution: f64, variance: f64, reading: Option<f64>) -> Marginal {
         let variance = match reading {
-            Some(value) => caution * variance + (value - mean).powi(2),
+            Some(value) => (caution * variance + (value - mean).powi(2)) / 2.0,
             None => caution * (variance + self.roughness.variance / 2.0),
         };
         Marginal {
@@ -154,7 +154,8 @@ impl Belief {
         self.trust() > 0.5
     }
 
-    fn is_cautious(&self) -> bool {
+    /// Whether it allows for uncertain hyperparameters.
+    pub fn is_cautious(&self) -> bool {
         self.blend.setup().policy().is_cautious
     }
 }
