@@ -9,11 +9,11 @@ impl Criterion for Lookahead {
     fn scores(&self, situation: &Situation, rng: &mut ChaCha8Rng) -> Vec<f64> {
         // Candidates outside the sample rank below it, by their uncertainty.
         let mut scores = situation.pointwise(|_, sd| -1.0 / (1.0 + sd));
-        let effects = (situation.effects)(rng);
-        let drops = effects.totals(|cell, moved| {
-            situation.target.doubt(cell.mean, cell.sd)
-                * (moved / cell.sd.max(f64::MIN_POSITIVE)).powi(2)
-        });
+        let mut effects = (situation.effects)(rng);
+        for cell in &mut effects.cells {
+            cell.weight *= situation.target.doubt(cell.mean, cell.sd);
+        }
+        let drops = effects.totals(|cell, moved| (moved / cell.sd.max(f64::MIN_POSITIVE)).powi(2));
         drops.for_each(|(candidate, drop)| scores[candidate] = drop);
         scores
     }

@@ -153,7 +153,8 @@ fn goal_tolerance(problem: &Problem, target_share: f64) -> f64 {
 }
 
 fn gaps(fit: &Fit, tolerance: f64) -> Gaps<'_> {
-    let least = eased(fit, LEAST_GAP, LEAST_WITH_HISTORY.1);
+    // A defect stands out only where the history has looked, which a short one has not everywhere.
+    let least = eased(LEAST_GAP, LEAST_WITH_HISTORY.1, fit.belief.trust().powi(2));
     let widths = fit.terms.smallest_feature.as_deref();
     let limit = widths.map_or(
         Limit::Share((GAP_A_FEATURE * tolerance).max(least)),
@@ -172,13 +173,13 @@ fn has_stalled(fit: &Fit, chances: &Chances) -> bool {
 fn least_readings(fit: &Fit) -> usize {
     let domain = &fit.problem.domain;
     let least = LEAST_READINGS.max(LEAST_READINGS_AN_AXIS * domain.axes().len());
-    let least = eased(fit, least as f64, LEAST_WITH_HISTORY.0).round() as usize;
+    let least = eased(least as f64, LEAST_WITH_HISTORY.0, fit.belief.trust()).round() as usize;
     least.min(domain.candidates().len())
 }
 
-/// Moves from what a campaign needs `alone` to what it needs with a long history, as far as that is trusted.
-fn eased(fit: &Fit, alone: f64, with_history: f64) -> f64 {
-    alone + fit.belief.trust() * (with_history - alone)
+/// Moves a `share` of the way from what a campaign needs `alone` to what it needs with a long history.
+fn eased(alone: f64, with_history: f64, share: f64) -> f64 {
+    alone + share * (with_history - alone)
 }
 
 /// Whether readings lie on both sides, or at least a fifth differ from the commonest.
