@@ -3,15 +3,18 @@
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
+use strandline_core::calibration::Outputs;
+use strandline_core::campaign::Definition;
 use strandline_core::campaign::upload::known_axes;
 use strandline_core::domain::{Coordinate, Domain, NamedPoint};
-use strandline_core::table::{Plate, escape_text, own_column};
+use strandline_core::table::{OutputList, Plate, escape_text, own_column};
 
 /// A CSV file, written a cell at a time. Its numbers read back bit for bit.
 pub struct Csv {
     writer: ::csv::Writer<Vec<u8>>,
     axes: Vec<String>,
     plate: Option<Plate>,
+    outputs: Vec<OutputList>,
 }
 
 impl Csv {
@@ -22,6 +25,7 @@ impl Csv {
                 .from_writer(Vec::new()),
             axes: axes.to_vec(),
             plate: None,
+            outputs: Vec::new(),
         }
     }
 
@@ -35,6 +39,14 @@ impl Csv {
         }
     }
 
+    /// A table of points that can be told. A calibration's has a column for each output, after ours.
+    pub fn of_readings(definition: &Definition) -> Self {
+        Self {
+            outputs: definition.output_lists(),
+            ..Self::of_points(definition.domain())
+        }
+    }
+
     pub fn has_wells(&self) -> bool {
         self.plate.is_some()
     }
@@ -44,9 +56,12 @@ impl Csv {
     pub fn header<'a>(&mut self, before: &[&str], after: impl IntoIterator<Item = &'a str>) {
         let own = |name: &str| own_column(name, &self.axes);
         let before = before.iter().map(|name| own(name));
+        let outputs = self.outputs.iter().flat_map(OutputList::headings);
         let names: Vec<_> = before
             .chain(self.axes.clone())
-            .chain(after.into_iter().chain(self.plate.map(|_| "well")).map(own))
+            .chain(after.into_iter().map(own))
+            .chain(outputs.map(|name| own(&name)))
+            .chain(self.plate.map(|_| own("well")))
             .collect();
         names.iter().for_each(|name| self.text(name));
         self.end_row();
@@ -86,6 +101,17 @@ impl Csv {
         coordinates
             .into_iter()
             .for_each(|coordinate| self.coordinate(coordinate));
+    }
+
+    /// One cell for each output, which is empty if a run has not given it.
+    pub fn outputs(&mut self, told: Option<&Outputs>) {
+        let cells = self.outputs.iter().flat_map(|list| {
+            let values = told.and_then(|told| told.get(&list.name));
+            (0..list.length).map(move |place| values?.get(place).copied())
+        });
+        for cell in cells.collect::<Vec<_>>() {
+            self.number(cell);
+        }
     }
 
     /// Ends the row of a point.

@@ -173,7 +173,7 @@ async fn list(service: &Service, id: Uuid, listing: Listing, paging: Paging) -> 
 }
 
 fn table(campaign: &Campaign, bodies: impl Iterator<Item = ObservationBody>) -> Csv {
-    let mut csv = Csv::of_points(campaign.domain());
+    let mut csv = Csv::of_readings(campaign.definition());
     let columns = [
         "value",
         "sd",
@@ -196,6 +196,7 @@ fn table(campaign: &Campaign, bodies: impl Iterator<Item = ObservationBody>) -> 
         csv.optional(body.suspect);
         csv.optional(Some(body.retracted));
         csv.optional(body.measurement.metadata);
+        csv.outputs(body.measurement.outputs.as_deref());
         csv.end_row_of(&body.measurement.point);
     }
     csv

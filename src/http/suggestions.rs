@@ -129,7 +129,7 @@ pub async fn work_list(
 ) -> Reply<Csv> {
     let (campaign, labels) = (service.campaign(id).await?, service.labels(id).await?);
     let write = move || {
-        let mut csv = Csv::of_points(campaign.domain());
+        let mut csv = Csv::of_readings(campaign.definition());
         let headings = labels.headings(csv.has_wells());
         csv.header(
             &["suggestion"],
@@ -148,6 +148,7 @@ pub async fn work_list(
             csv.number(forecast.mean);
             csv.number(forecast.sd);
             TO_FILL_IN.iter().for_each(|_| csv.text(""));
+            csv.outputs(None);
             csv.end_row_of(&point);
         }
         Ok::<_, Refusal>(csv)

@@ -118,7 +118,7 @@ async fn read(
         let intent = take_intent(&mut pairs)?;
         pairs.finish()?;
         Ok((
-            Statements::from_table(file.bytes, campaign.domain(), &labels, &file.options)?,
+            Statements::from_table(file.bytes, campaign.definition(), &labels, &file.options)?,
             intent,
         ))
     };

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::draft::draft_of_kind;
 use super::finding::RUN_HAS_NO_SD;
-use super::{Campaign, Finding, Goal, Refusal, limits};
+use super::{Campaign, Definition, Finding, Goal, Refusal, limits};
 use crate::calibration::{ExperimentSpec, Fit, FitError, Inference, Problem, Run};
 use crate::domain::Domain;
+use crate::table::OutputList;
 
 /// The settings of a calibration campaign.
 #[derive(Clone, Debug, Serialize)]
@@ -76,6 +77,20 @@ impl CalibrationGoal {
             self.model.inference,
             seed,
         )?)
+    }
+}
+
+impl Definition {
+    /// The outputs that tables of runs have a column for. Only a calibration has any.
+    pub fn output_lists(&self) -> Vec<OutputList> {
+        let super::Problem::Calibration(problem) = self.problem() else {
+            return Vec::new();
+        };
+        let lists = problem.experiments().iter().map(|experiment| OutputList {
+            name: experiment.name().to_owned(),
+            length: experiment.observed().len(),
+        });
+        lists.collect()
     }
 }
 

@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::finding::HOW_TO_FAIL;
 use super::json::{self, Capped};
-use super::{Finding, Labels, Notes, Refusal, limits, upload};
+use super::{Definition, Finding, Labels, Notes, Refusal, limits, upload};
 use crate::calibration::Outputs;
 use crate::domain::{Axis, Coordinate, Domain, NamedPoint};
 use crate::table::{self, Plate, ReadingRow};
@@ -191,16 +191,15 @@ impl Statements {
     /// Reads a work list, or any table of readings.
     pub fn from_table(
         bytes: &[u8],
-        domain: &Domain,
+        definition: &Definition,
         labels: &Labels,
         options: &table::Options,
     ) -> Result<Self, Refusal> {
+        let (domain, outputs) = (definition.domain(), definition.output_lists());
         let known = upload::known_axes(domain.axes());
         let labels = labels.headings(Plate::of(&known).is_some());
-        let rows = table::read_readings(bytes, &known, &labels, options)?;
-        let (filled, blank): (Vec<_>, Vec<_>) = rows
-            .into_iter()
-            .partition(|row| row.value.is_some() || row.failed.is_some());
+        let rows = table::read_readings(bytes, &known, &labels, &outputs, options)?;
+        let (filled, blank): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| !row.is_blank());
         if filled.len() > limits::TOLD_AT_ONCE {
             let detail = format!("a tell may hold at most {} rows", limits::TOLD_AT_ONCE);
             return Err(Refusal::too_large("", detail));
@@ -235,7 +234,7 @@ fn from_row(row: ReadingRow, domain: &Domain) -> Result<TellEntry, Refusal> {
             .point
             .map(|cells| domain.axes().iter().zip(cells).map(name).collect()),
         value: row.value,
-        outputs: None,
+        outputs: row.outputs.map(Arc::new),
         sd: row.sd,
         measured_at: row.measured_at,
         metadata: row

@@ -22,7 +22,7 @@ pub use cells::names::{escape_text, is_garbled, own_column};
 pub use cells::well::Plate;
 pub use error::{Choice, TableError};
 pub use options::Options;
-pub use roles::{ANSWER_COLUMNS, ReadingRow, Sample, Samples, Sites, Values};
+pub use roles::{ANSWER_COLUMNS, OutputList, ReadingRow, Sample, Samples, Sites, Values};
 
 /// Reads points and their values. If there are `known` axes, the result has those, in their order.
 pub fn read_values(
@@ -60,14 +60,16 @@ pub fn read_sites(
 }
 
 /// Reads the rows of a tell to a campaign with the `known` axes, whose work lists have the columns `labels`.
+/// A calibration's rows may hold `outputs`.
 pub fn read_readings(
     bytes: &[u8],
     known: &[KnownAxis],
     labels: &[String],
+    outputs: &[OutputList],
     options: &Options,
 ) -> Result<Vec<ReadingRow>, TableError> {
     options.check_one_sample()?;
     trials::read(bytes, options, |content, options| {
-        roles::readings(content, known, labels, options)
+        roles::readings(content, known, labels, outputs, options)
     })
 }

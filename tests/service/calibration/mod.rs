@@ -2,6 +2,7 @@
 
 mod answers;
 mod records;
+mod sheets;
 mod trouble;
 
 use serde_json::{Value, json};

@@ -9,7 +9,7 @@ impl Lab {
     ) -> Result<RowCounts, Refusal> {
         let statements = Statements::from_table(
             text.as_bytes(),
-            self.campaign.domain(),
+            self.campaign.definition(),
             &Default::default(),
             &Options::default(),
         )?;

@@ -131,7 +131,7 @@ pub(super) fn check_any_bytes(file: &[u8], query: &str) {
             );
         }
     }
-    for reading in read_readings(file, &axes, &[], &options).unwrap_or_default() {
+    for reading in read_readings(file, &axes, &[], &[], &options).unwrap_or_default() {
         assert!(reading.value.is_none() || reading.suggestion.is_some() || reading.point.is_some());
     }
 }

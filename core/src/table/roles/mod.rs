@@ -7,6 +7,7 @@ mod extent;
 mod frame;
 mod grid;
 mod metadata;
+mod outputs;
 mod points;
 mod readings;
 mod samples;
@@ -14,6 +15,7 @@ mod sites;
 mod values;
 mod vocabulary;
 
+pub use outputs::OutputList;
 pub use points::Values;
 pub use readings::{ANSWER_COLUMNS, ReadingRow, readings};
 pub use samples::{Sample, Samples, samples};

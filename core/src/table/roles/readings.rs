@@ -1,8 +1,11 @@
 //! A file as a tell: a filled work list, or any table of readings.
 
+use indexmap::IndexMap;
+
 use super::axis_columns::{self, AxisColumn, Form};
 use super::frame::Frame;
 use super::metadata::Metadata;
+use super::outputs::{self, OutputColumns, OutputList};
 use super::{evident, grid};
 use crate::domain::Coordinate;
 use crate::table::cells::column::{KnownAxis, names_of};
@@ -33,7 +36,7 @@ pub const ANSWER_COLUMNS: [&str; 10] = [
 /// What our table of observations has besides.
 const OBSERVATION_COLUMNS: [&str; 3] = ["recorded_at", "expected", "suspect"];
 
-/// One row of readings. A row that is retracted, or still to be filled in, has no `value` and no `failed`.
+/// One row of readings. A row that is retracted, or still to be filled in, is blank.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct ReadingRow {
     /// Its number in the file, from 1. For an array, its place among the cells that hold a value.
@@ -44,6 +47,8 @@ pub struct ReadingRow {
     pub point: Option<Vec<Coordinate>>,
     /// The reading, which is finite.
     pub value: Option<f64>,
+    /// In place of `value`, a simulator's outputs by experiment.
+    pub outputs: Option<IndexMap<String, Vec<f64>>>,
     /// The reading's own noise.
     pub sd: Option<f64>,
     /// Why there is no reading, in lower case.
@@ -54,18 +59,35 @@ pub struct ReadingRow {
     pub metadata: Option<String>,
 }
 
-/// Rows, each with the place of its value.
-type Placed = Vec<(ReadingRow, Option<Place>)>;
+impl ReadingRow {
+    /// Whether it says nothing: neither what was found, nor that nothing was.
+    pub fn is_blank(&self) -> bool {
+        self.numbers().next().is_none() && self.failed.is_none()
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = f64> {
+        let outputs = self.outputs.iter().flat_map(IndexMap::values).flatten();
+        self.value.into_iter().chain(outputs.copied())
+    }
+}
+
+/// Rows, each with the places of its numbers where they have any.
+type Placed = Vec<(ReadingRow, Vec<Place>)>;
 
 pub fn readings(
     content: Content,
     known: &[KnownAxis],
     labels: &[String],
+    outputs: &[OutputList],
     options: &Options,
 ) -> Result<Vec<ReadingRow>, TableError> {
+    let read_grid = |grid| match outputs::unnamed(outputs) {
+        Some(problem) if options.layout.is_none() => Err(TableError::invalid(problem)),
+        _ => read_grid(grid, known, options),
+    };
     let mut readings = Vec::new();
     match content {
-        Content::Grid(grid) => readings = read_grid(grid, known, options)?,
+        Content::Grid(grid) => readings = read_grid(grid)?,
         Content::Sheets(sheets) => {
             // Found by its names, a header keeps every row below it, however it was filled in.
             let suggestion = own_column("suggestion", &names_of(known));
@@ -77,8 +99,8 @@ pub fn readings(
             let blocks = layout::choose_blocks_under(&sheets, options, is_header)?;
             for block in &blocks.map_or_else(|| layout::choose_blocks(&sheets, options), Ok)? {
                 readings.extend(match layout::as_grid(block, known, options)? {
-                    Some(grid) => read_grid(grid, known, options)?,
-                    None => read_table(block, known, labels, options)?,
+                    Some(grid) => read_grid(grid)?,
+                    None => read_table(block, known, labels, outputs, options)?,
                 });
                 limits::SITES.check(readings.len())?;
             }
@@ -86,7 +108,7 @@ pub fn readings(
     }
     let (values, places): (Vec<_>, Vec<_>) = readings
         .iter()
-        .filter_map(|(row, place)| Some((row.value?, *place)))
+        .flat_map(|(row, places)| row.numbers().zip((0..).map(|at| places.get(at).copied())))
         .unzip();
     filler::check(&values, &places, options)?;
     Ok(readings.into_iter().map(|(row, _)| row).collect())
@@ -107,7 +129,7 @@ fn read_grid(grid: Grid, known: &[KnownAxis], options: &Options) -> Result<Place
             value: Some(read.values[cell]),
             ..ReadingRow::default()
         };
-        (reading, place)
+        (reading, Vec::from_iter(place))
     };
     Ok(read.places.iter().enumerate().map(reading).collect())
 }
@@ -116,20 +138,26 @@ fn read_table(
     block: &Block,
     known: &[KnownAxis],
     labels: &[String],
+    outputs: &[OutputList],
     options: &Options,
 ) -> Result<Placed, TableError> {
     let frame = Frame::new(block, known, options)?;
     frame.check_as_written(options)?;
-    let columns = Columns::of(&frame, known, labels, options)?;
+    let columns = Columns::of(&frame, known, labels, outputs, options)?;
     let mut readings = Vec::new();
     let (mut dated, mut times) = (Vec::new(), Vec::new());
     for &row in &frame.rows {
         let reading = columns.read(&frame, row)?;
-        if let Some(index) = stated(row, columns.measured_at).filter(|_| reading.value.is_some()) {
+        let is_found = reading.numbers().next().is_some();
+        if let Some(index) = stated(row, columns.measured_at).filter(|_| is_found) {
             dated.push(readings.len());
             times.push((row.calculated(index)?, row.place(index)));
         }
-        readings.push((reading, columns.value.map(|index| row.place(index))));
+        let places = match reading.outputs {
+            Some(_) => columns.outputs.places(row),
+            None => Vec::from_iter(columns.value.map(|index| row.place(index))),
+        };
+        readings.push((reading, places));
     }
     for (reading, time) in dated.into_iter().zip(time::read(&times, options.dates)?) {
         readings[reading].0.measured_at = Some(time);
@@ -140,7 +168,7 @@ fn read_table(
                 row: row.number(),
                 ..ReadingRow::default()
             },
-            None,
+            Vec::new(),
         )
     };
     readings.extend(frame.retracted.iter().map(left_out));
@@ -159,6 +187,7 @@ struct Columns {
     wells: Option<(usize, Plate)>,
     suggestion: Option<usize>,
     value: Option<usize>,
+    outputs: OutputColumns,
     sd: Option<usize>,
     failed: Option<usize>,
     measured_at: Option<usize>,
@@ -170,6 +199,7 @@ impl Columns {
         frame: &Frame,
         known: &[KnownAxis],
         labels: &[String],
+        lists: &[OutputList],
         options: &Options,
     ) -> Result<Self, TableError> {
         let own = |name: &str| frame.own(name, known);
@@ -206,9 +236,21 @@ impl Columns {
                 .map(|axis| axis.index)
                 .chain(wells.map(|(index, _)| index)),
         );
+        let outputs = OutputColumns::of(frame, lists, &taken)?;
+        taken.extend(outputs.indices());
         let value = match given {
+            Some(index) if outputs.indices().any(|output| output == index) => {
+                let problem = "value= names a column of outputs, which are read without it";
+                return Err(TableError::invalid(problem));
+            }
+            None if outputs.indices().next().is_some() => None,
             None if failed.is_some() && frame.candidates().all(|index| taken.contains(&index)) => {
                 None
+            }
+            // A spare column of a calibration is as likely an output as a discrepancy.
+            None if let Some(problem) = outputs::unnamed(lists) => {
+                let spare = frame.candidates().filter(|index| !taken.contains(index));
+                return Err(frame.ask(&problem, "value", &spare.collect::<Vec<_>>()));
             }
             None => Some(evident::value(frame, &taken)?),
             given => given,
@@ -235,6 +277,7 @@ impl Columns {
             wells,
             suggestion,
             value,
+            outputs,
             failed,
             measured_at,
         })
@@ -253,14 +296,17 @@ impl Columns {
         );
         let advice =
             "Leave it empty, and write retry or unreachable under failed if there is no reading";
+        let outputs = self.outputs.read(frame, row, failed.is_some())?;
+        // Beside outputs a value is their discrepancy, as in our own table, and is worked out anew.
         let value = match self
             .value
+            .filter(|_| outputs.is_none())
             .filter(|_| failed.is_none() || stated(row, self.value).is_some())
         {
             Some(index) => frame.numbers.reading(row, index, advice)?,
             None => None,
         };
-        if value.is_none() && failed.is_none() {
+        if value.is_none() && outputs.is_none() && failed.is_none() {
             return Ok(ReadingRow {
                 row: row.number(),
                 ..ReadingRow::default()
@@ -294,6 +340,7 @@ impl Columns {
             suggestion,
             point,
             value,
+            outputs,
             sd,
             failed,
             measured_at: None,

@@ -5,7 +5,7 @@ use crate::domain::Coordinate;
 use crate::table::{ReadingRow, escape_text, own_column, read_readings, read_sites};
 
 fn readings(file: &str, axes: &[&str]) -> Result<Vec<ReadingRow>, TableError> {
-    read_readings(file.as_bytes(), &known(axes), &[], &options(""))
+    read_readings(file.as_bytes(), &known(axes), &[], &[], &options(""))
 }
 
 fn labels(texts: &[&str]) -> Vec<String> {

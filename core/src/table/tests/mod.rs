@@ -3,6 +3,7 @@
 mod grids;
 mod lists;
 mod priors;
+mod runs;
 mod samples;
 mod tables;
 mod tells;

@@ -8,6 +8,7 @@ fn told(file: &str, query: &str) -> Result<Vec<ReadingRow>, TableError> {
         file.as_bytes(),
         &known(&["x"]),
         &["hole".to_owned()],
+        &[],
         &options(query),
     )
 }
@@ -152,6 +153,7 @@ fn an_axis_under_another_name_is_offered_each_column_that_could_be_it() {
     let error = read_readings(
         b"east,north,who,value\n1,2,Ada,3",
         &known(&["x", "y"]),
+        &[],
         &[],
         &options(""),
     )
