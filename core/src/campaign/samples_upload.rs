@@ -7,7 +7,7 @@ use super::prior_axis::{self, PriorAxis};
 use super::upload::Upload;
 use super::{PriorTable, Refusal, limits};
 use crate::model::ValueScale;
-use crate::table::{self, KnownAxis, Sample};
+use crate::table::{self, KnownAxis, Sample, Samples, TableError};
 
 /// An earlier sample, as a file gave it.
 #[derive(Clone, Debug)]
@@ -27,8 +27,20 @@ pub fn read_history(
 ) -> Result<Vec<NamedTable>, Refusal> {
     let (mut known, mut read) = (known.to_vec(), Vec::new());
     let (mut names, mut is_clash) = (HashSet::new(), false);
+    let mut first_unit = None;
     for file in files {
-        let samples = file.samples(&known, scale)?;
+        let found = table::read_samples(file.bytes, &known, &file.options_for(scale))
+            .map_err(|error| file.blame(error))?;
+        if let Some(own) = found.unit().map(|unit| unit.replace(['µ', 'μ'], "u")) {
+            let (unit, source) = first_unit.get_or_insert_with(|| (own.clone(), file.stem()));
+            if *unit != own {
+                let problem = format!(
+                    "the values are in {own}, and those of {source} in {unit}: bring them to one unit"
+                );
+                return Err(file.blame(TableError::invalid(problem)));
+            }
+        }
+        let samples = file.named(found);
         if known.is_empty() {
             known = axes_of(&samples);
         }
@@ -46,14 +58,8 @@ pub fn read_history(
 }
 
 impl Upload<'_> {
-    /// Reads the file's samples, of which there is at least one, on the `known` axes if there are any.
-    pub fn samples(
-        &self,
-        known: &[KnownAxis],
-        scale: ValueScale,
-    ) -> Result<Vec<NamedTable>, Refusal> {
-        let mut read = table::read_samples(self.bytes, known, &self.options_for(scale))
-            .map_err(|error| self.blame(error))?;
+    /// A table for each of the samples that were `read` from the file.
+    fn named(&self, mut read: Samples) -> Vec<NamedTable> {
         let (stem, samples) = (self.stem(), std::mem::take(&mut read.samples));
         let is_alone = samples.len() == 1;
         let named = |(sample, number): (Sample, usize)| {
@@ -72,7 +78,7 @@ impl Upload<'_> {
                 table: PriorTable::of_file(axes, sample.values, read.is_grid),
             }
         };
-        Ok(samples.into_iter().zip(1..).map(named).collect())
+        samples.into_iter().zip(1..).map(named).collect()
     }
 
     /// The file's name without its folder and extension.

@@ -54,3 +54,17 @@ fn a_refusal_names_the_file() {
         "{refusal}"
     );
 }
+
+#[test]
+fn files_whose_values_are_in_different_units_are_refused() {
+    let first = ("may.csv", "x,depth (µm)\n0,1.5\n1,2.5\n");
+    let alike = ("june.csv", "x,Depth [um]\n0,1.5\n1,2.5\n");
+    let silent = ("july.csv", "x,depth (second run)\n0,1.5\n1,2.5\n");
+    assert_eq!(history(&[first, alike, silent]).unwrap().len(), 3);
+    let other = ("june.csv", "x,depth (nm)\n0,1500\n1,2500\n");
+    let refusal = history(&[first, other]).unwrap_err().to_string();
+    assert!(
+        refusal.contains("in nm, and those of may in um"),
+        "{refusal}"
+    );
+}

@@ -174,6 +174,25 @@ fn blocks_with_no_site_in_common_may_be_pages_of_one_map() {
 }
 
 #[test]
+fn a_sample_that_runs_over_a_page_is_not_split_unasked() {
+    let file =
+        "wafer,x,value\nA,0,1.5\nA,1,2.5\nB,0,3.5\nwafer,x,value\nB,1,4.5\nC,0,5.5\nC,1,6.5\n";
+    assert_eq!(
+        choices(file, &["x"], "sample=wafer"),
+        "sample=wafer,blocks sample=wafer,none"
+    );
+    assert_eq!(
+        listing(file, &["x"], "sample=wafer,none"),
+        "A: 0=1.5 1=2.5 | B: 0=3.5 1=4.5 | C: 0=5.5 1=6.5"
+    );
+    let lot = |name| format!("Lot ID,{name}\nwafer,x,value\nA,0,1.5\nA,1,2.5\n\n");
+    assert_eq!(
+        listing(&(lot("P") + &lot("Q")), &["x"], "sample=wafer"),
+        "P A: 0=1.5 1=2.5 | Q A: 0=1.5 1=2.5"
+    );
+}
+
+#[test]
 fn an_array_is_parted_along_the_axis_that_counts_its_samples() {
     let header = "{'descr': '|u1', 'fortran_order': False, 'shape': (2, 1, 2), }\n";
     let length = (header.len() as u16).to_le_bytes();

@@ -73,29 +73,34 @@ fn of_sheets(
 ) -> Result<Samples, TableError> {
     let blocks = layout::choose_every_block(sheets, options)?;
     let titles = layout::names(&blocks);
-    let are_apart = blocks.len() > 1 && (parting.by_blocks || !parting.is_complete);
-    let read = |index: usize, known: &[KnownAxis]| {
-        let mut read = of_block(&blocks[index], known, options, parting)?;
-        if let Some(title) = titles[index].as_deref().filter(|_| are_apart) {
-            read.entitle(title);
-        }
-        Ok::<_, TableError>(read)
-    };
-    let mut all = read(0, known)?;
-    let first_sites = all.site_count();
+    let mut all = of_block(&blocks[0], known, options, parting)?;
+    let (first_sites, mut ends) = (all.site_count(), vec![all.samples.len()]);
     let axes = for_later_blocks(known, &all.axes, all.lettered.as_deref());
-    for index in 1..blocks.len() {
-        all.append(read(index, &axes)?)?;
+    for block in &blocks[1..] {
+        all.append(of_block(block, &axes, options, parting)?)?;
+        ends.push(all.samples.len());
     }
-    if !are_apart && blocks.len() > 1 {
+    if blocks.len() == 1 {
+        return Ok(all);
+    }
+    if parting.is_complete && !parting.by_blocks {
         all.join_namesakes();
-    } else if are_apart && !parting.by_blocks && !all.returns_to(first_sites) {
-        let problem =
-            "no later block has a site of the first, so the blocks may be parts of one map";
+        return Ok(all);
+    }
+    if !parting.by_blocks
+        && let Some(problem) = all.sign_of_pages(first_sites)
+    {
         return Err(TableError::invalid(problem).offering([
             parting.and("blocks", "Each block is a sample"),
             parting.completed("The blocks belong together"),
         ]));
+    }
+    let mut start = 0;
+    for (title, end) in titles.iter().zip(ends) {
+        if let Some(title) = title {
+            entitle(&mut all.samples[start..end], title);
+        }
+        start = end;
     }
     Ok(all)
 }
@@ -168,13 +173,25 @@ fn of_grid(
     let mut all: Option<Samples> = None;
     for level in 0..grid.axes[axis].levels.count() {
         let mut more = Samples::one(grid::values(grid.slice(axis, level), known, options)?);
-        more.entitle(&grid.axes[axis].levels.get(level).to_string());
+        entitle(
+            &mut more.samples,
+            &grid.axes[axis].levels.get(level).to_string(),
+        );
         match &mut all {
             Some(all) => all.append(more)?,
             None => all = Some(more),
         }
     }
     all.ok_or_else(no_values)
+}
+
+fn entitle(samples: &mut [Sample], title: &str) {
+    for Sample { name, .. } in samples {
+        *name = Some(match name.take() {
+            Some(own) => format!("{title} {own}"),
+            None => title.to_owned(),
+        });
+    }
 }
 
 fn no_values() -> TableError {
@@ -201,13 +218,10 @@ impl Samples {
         self.axes.first().map_or(0, |(_, column)| column.count())
     }
 
-    fn entitle(&mut self, title: &str) {
-        for Sample { name, .. } in &mut self.samples {
-            *name = Some(match name.take() {
-                Some(own) => format!("{title} {own}"),
-                None => title.to_owned(),
-            });
-        }
+    /// The unit in brackets that ends the heading of the values, as in `thickness (nm)`.
+    pub fn unit(&self) -> Option<&str> {
+        let heading = self.value_name.as_ref()?.strip_suffix([')', ']'])?;
+        Some(heading.rsplit_once(['(', '['])?.1.trim()).filter(|unit| number::is_unit(unit))
     }
 
     /// Adds samples that were read with the same axes.
@@ -245,14 +259,32 @@ impl Samples {
         self.is_grid = false;
     }
 
-    /// Whether one of the first `count` sites comes again after them.
-    fn returns_to(&self, count: usize) -> bool {
+    /// Why the blocks may be pages of one table, the first of which has `first_sites`.
+    fn sign_of_pages(&self, first_sites: usize) -> Option<String> {
         let site = |row: usize| -> Vec<String> {
             let coordinates = self.axes.iter().map(|(_, column)| column.get(row));
             coordinates.map(|at| at.to_string()).collect()
         };
-        let first: HashSet<_> = (0..count).map(site).collect();
-        first.is_empty() || (count..self.site_count()).any(|row| first.contains(&site(row)))
+        let first: HashSet<_> = (0..first_sites).map(site).collect();
+        let mut later = (first_sites..self.site_count()).map(site);
+        if !first.is_empty() && !later.any(|site| first.contains(&site)) {
+            let sign =
+                "no later block has a site of the first, so the blocks may be parts of one map";
+            return Some(sign.to_owned());
+        }
+        let mut latest = HashMap::new();
+        let mut measured = self.samples.iter().filter(|one| !one.sites.is_empty());
+        measured.find_map(|sample| {
+            let name = sample.name.as_ref()?;
+            let earlier = latest.insert(name, &sample.sites)?;
+            let seen: HashSet<_> = earlier.iter().map(|&row| site(row as usize)).collect();
+            let is_new = |&row: &u32| !seen.contains(&site(row as usize));
+            sample.sites.iter().all(is_new).then(|| {
+                format!(
+                    "\"{name}\" comes again at other sites, so the blocks may be pages of one table"
+                )
+            })
+        })
     }
 
     /// Each sample will hold its own copy of the axes' names and of its labels.
