@@ -133,34 +133,37 @@ impl Moments {
         std::iter::once(level).chain(leading)
     }
 
-    /// The covariance among a few `sites`.
-    pub fn covariance(&self, history: &History, mix: Mix, sites: &[usize]) -> Matrix {
+    /// The covariance among a few `sites` under each of `mixes`. What they share is worked out once.
+    pub fn covariances(&self, history: &History, mixes: &[Mix], sites: &[usize]) -> Vec<Matrix> {
         let places = history.coordinates.select_rows(sites);
-        let [correlation, short] = [mix.length, Variation::UNSURE_LENGTH].map(|length| {
+        let correlation = |length: f64| {
             let (kernel, logs) = field::kernel(history, length);
             Covariance::new(kernel, &logs).between(&places, &places)
-        });
-        let unsure: Vec<f64> = sites
-            .iter()
-            .map(|&site| (mix.scale * self.unsure[site]).sqrt())
-            .collect();
-        let sds: Vec<f64> = sites.iter().map(|&site| self.own_sd(mix, site)).collect();
-        let level = mix.scale * mix.shrinkage * self.level_variance;
-        let mut covariance = correlation.map_with_location(|row, column, entry| {
-            let rough = if row == column { mix.nugget } else { 0.0 };
-            level
-                + unsure[row] * unsure[column] * short[(row, column)]
-                + sds[row] * sds[column] * ((1.0 - mix.nugget) * entry + rough)
-        });
+        };
+        let unsure = Vec::from_iter(sites.iter().map(|&site| self.unsure[site].sqrt()));
+        let of_mean = match unsure.iter().any(|&sd| sd > 0.0) {
+            true => correlation(Variation::UNSURE_LENGTH)
+                .map_with_location(|row, column, entry| unsure[row] * unsure[column] * entry),
+            false => linalg::zeros(sites.len(), sites.len()),
+        };
         let leading = self.leading.select_rows(sites);
-        let weight = mix.scale * (1.0 - mix.shrinkage);
-        linalg::add_product(
-            linalg::view_mut(&mut covariance),
-            weight,
-            view(&leading),
-            view(&leading).transpose(),
-        );
-        covariance
+        let together = linalg::product(view(&leading), view(&leading).transpose());
+        let mixed = |mix: Mix, field: &Matrix| {
+            let sds = Vec::from_iter(sites.iter().map(|&site| self.own_sd(mix, site)));
+            let level = mix.shrinkage * self.level_variance;
+            field.map_with_location(|row, column, entry| {
+                let rough = if row == column { mix.nugget } else { 0.0 };
+                let learned = (1.0 - mix.shrinkage) * together[(row, column)];
+                mix.scale * (level + learned + of_mean[(row, column)])
+                    + sds[row] * sds[column] * ((1.0 - mix.nugget) * entry + rough)
+            })
+        };
+        let mut covariances = Vec::new();
+        for alike in mixes.chunk_by(|one, other| one.length == other.length) {
+            let field = correlation(alike[0].length);
+            covariances.extend(alike.iter().map(|&mix| mixed(mix, &field)));
+        }
+        covariances
     }
 }
 

@@ -81,9 +81,7 @@ impl Validation {
 
         let mix = best_mix(history, &scored);
         let judge = |held: &Held| {
-            let lie = held
-                .lie(history, mix)
-                .ok()
+            let lie = held.lies(history, &[mix])[0]
                 .filter(|lie| count >= LEAST_TO_JUDGE && lie.count > 0.0)?;
             Some(Variation::is_unusual(lie.squares, lie.count, mix.freedom))
         };
@@ -107,12 +105,11 @@ fn best_mix(history: &History, held: &[&Held]) -> Mix {
             1 => NUGGETS.map(|nugget| Mix { nugget, ..mix }).into(),
             _ => LENGTHS.map(|length| Mix { length, ..mix }).into(),
         };
-        for trial in trials {
-            let lies: Result<Vec<Lie>, _> = held
-                .par_iter()
-                .map(|held| held.lie(history, trial))
-                .collect();
-            let scored = lies.ok().and_then(|lies| with_best_tails(trial, &lies));
+        let by_sample = held.par_iter().map(|held| held.lies(history, &trials));
+        let by_sample: Vec<_> = by_sample.collect();
+        for (index, &trial) in trials.iter().enumerate() {
+            let lies: Option<Vec<Lie>> = by_sample.iter().map(|lies| lies[index]).collect();
+            let scored = lies.and_then(|lies| with_best_tails(trial, &lies));
             best = scored.filter(|scored| scored.0 > best.0).unwrap_or(best);
         }
     }
@@ -143,9 +140,15 @@ fn with_best_tails(mix: Mix, lies: &[Lie]) -> Option<(f64, Mix)> {
 }
 
 impl Held<'_> {
-    fn lie(&self, history: &History, mix: Mix) -> Result<Lie, Singular> {
-        let sites = &self.sample.sites;
-        let lower = linalg::cholesky(self.moments.covariance(history, mix, sites))?;
+    /// How it lies under each of `mixes`, unless that has no factor.
+    fn lies(&self, history: &History, mixes: &[Mix]) -> Vec<Option<Lie>> {
+        let covariances = self.moments.covariances(history, mixes, &self.sample.sites);
+        let lies = covariances.into_iter().map(|one| self.lie(one).ok());
+        lies.collect()
+    }
+
+    fn lie(&self, covariance: Matrix) -> Result<Lie, Singular> {
+        let (sites, lower) = (&self.sample.sites, linalg::cholesky(covariance)?);
         let apart = self
             .sample
             .readings()
