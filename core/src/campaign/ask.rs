@@ -155,7 +155,7 @@ impl Campaign {
             seen,
             spare: 0,
         });
-        let (allotment, travel) = (self.allot(&ask, now), self.travel());
+        let (allotment, travel) = (self.allot(&ask, now), self.definition().travel());
         let sought = allotment.count + picks.spare;
         let trip = (travel.as_ref()).map(|travel| self.trip(travel, &ask, &allotment.resumed));
         let unfitted = self
@@ -226,7 +226,7 @@ impl Campaign {
             }));
         }
         picks.points.truncate(count);
-        if let Some(travel) = self.travel() {
+        if let Some(travel) = self.definition().travel() {
             picks.put_in_order_of(self.trip(&travel, &ask, &resumed));
         }
         let reason = if resumed.len() + picks.points.len() == ask.count {

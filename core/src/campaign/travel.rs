@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Campaign, Goal, Refusal, Suggestion, SuggestionState};
+use super::{Campaign, Definition, Goal, Refusal, Suggestion, SuggestionState};
 use crate::domain::{Domain, Point, Travel};
 
 /// How the instrument moves. Picks then maximise what is learned a second, and a batch comes in the
@@ -28,16 +28,18 @@ impl TravelSpec {
     }
 }
 
-impl Campaign {
+impl Definition {
     /// How its instrument moves, if it says.
     pub(super) fn travel(&self) -> Option<Travel> {
-        match &self.definition().settings().goal {
-            // The definition has checked it against this domain.
+        match &self.settings().goal {
+            // It has been checked against this domain.
             Goal::LevelSet(goal) => goal.travel.as_ref()?.on(self.domain()).ok(),
             Goal::Calibration(_) => None,
         }
     }
+}
 
+impl Campaign {
     /// Where `client` will be once it has measured the suggestions that it `resumed`. Without any,
     /// that is its latest suggestion or reading.
     pub(super) fn whereabouts(

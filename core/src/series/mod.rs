@@ -17,7 +17,7 @@ mod validation;
 use std::sync::Arc;
 
 pub use plan::{Plan, plan};
-pub use review::{Review, review};
+pub use review::{Review, Reviewer};
 pub use savings::{Saving, Savings, savings};
 
 use self::history::History;

@@ -1,7 +1,9 @@
 //! The answer for a sample that was measured elsewhere, and uploaded.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use crate::domain::Domain;
 use crate::level_set::{Fit, Problem, Terms, Verdict};
 use crate::model::{Memo, PriorData, Reading};
 use crate::numeric::{Fingerprint, sample};
@@ -21,12 +23,69 @@ pub struct Review {
     pub verdict: Option<Verdict>,
 }
 
-/// Reviews `sample` under a series' `problem`.
-pub fn review(problem: &Arc<Problem>, terms: &Terms, sample: &PriorData) -> Review {
-    let cells = problem.domain.cells().points().len();
-    if sample.values.len() as f64 >= FULL_SCAN * cells as f64 {
-        return counted(problem, terms, &sample.values, cells);
+/// Reviews samples under a series' problem.
+pub struct Reviewer<'a> {
+    problem: &'a Arc<Problem>,
+    terms: &'a Terms,
+    /// The index of each cell, if those are the places to measure. Most readings lie exactly on one.
+    cells: Option<HashMap<Fingerprint, usize>>,
+}
+
+impl<'a> Reviewer<'a> {
+    /// Prepares for any number of samples.
+    pub fn new(problem: &'a Arc<Problem>, terms: &'a Terms) -> Self {
+        let domain = &problem.domain;
+        let cells = (domain.is_listed() && domain.candidates_are_cells())
+            .then(|| domain.candidates().iter().map(key).zip(0..).collect());
+        Self {
+            problem,
+            terms,
+            cells,
+        }
     }
+
+    /// What the readings of `sample` say of its map.
+    pub fn review(&self, sample: &PriorData) -> Review {
+        let cells = self.problem.domain.cells().points().len();
+        let values = self.values_on_map(sample);
+        match values.len() as f64 >= FULL_SCAN * cells as f64 {
+            true => counted(self.problem, self.terms, &values, cells),
+            false => fitted(self.problem, self.terms, sample),
+        }
+    }
+
+    /// The average reading at each site of the map, in no order. A scan may reach beyond the map.
+    fn values_on_map(&self, sample: &PriorData) -> Vec<f64> {
+        let mut sites = HashMap::<_, (f64, f64)>::with_capacity(sample.values.len());
+        for (point, value) in sample.points.iter().zip(&sample.values) {
+            if let Some(site) = self.site(point) {
+                let (sum, count) = sites.entry(site).or_default();
+                (*sum, *count) = (*sum + value, *count + 1.0);
+            }
+        }
+        sites.values().map(|(sum, count)| sum / count).collect()
+    }
+
+    fn site(&self, point: &[f64]) -> Option<Fingerprint> {
+        let (domain, own) = (&self.problem.domain, key(point));
+        let Some(cells) = &self.cells else {
+            return (is_in_bounds(domain, point) && domain.admits(point)).then_some(own);
+        };
+        let cell = (cells.get(&own).copied()).or_else(|| domain.candidate_index(point))?;
+        Some(Fingerprint::default().with(cell as u64))
+    }
+}
+
+fn key(point: &[f64]) -> Fingerprint {
+    Fingerprint::default().with_numbers(point)
+}
+
+pub(super) fn is_in_bounds(domain: &Domain, point: &[f64]) -> bool {
+    let mut coordinates = domain.axes().iter().zip(point);
+    coordinates.all(|(axis, at)| (axis.bounds().0..=axis.bounds().1).contains(at))
+}
+
+fn fitted(problem: &Arc<Problem>, terms: &Terms, sample: &PriorData) -> Review {
     let kept = sample::stratified(
         sample.values.len(),
         MOST_FITTED,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::review::is_in_bounds;
 use super::{learn, plan};
 use crate::domain::{Domain, DomainSpec, Point};
 use crate::level_set::{Problem, Study};
@@ -62,16 +63,20 @@ pub fn savings(
     let chosen: Vec<usize> = chosen.into_iter().map(|place| full[place]).collect();
 
     // Learning is the slow part, and a long history hardly misses a twentieth of itself.
-    let mut curves = Vec::new();
-    for left_out in chosen.chunks((samples.len() / 20).max(1)) {
+    let replay_group = |left_out: &[usize]| {
         let rest = (0..samples.len()).filter(|index| !left_out.contains(index));
         let rest: Vec<_> = rest.map(|index| Arc::clone(&samples[index])).collect();
         let prior = Arc::new(learn(&problem.domain, problem.model.value_scale, &rest)?.prior);
         let replayed = left_out
             .par_iter()
             .filter_map(|&index| replay(problem, spec, &prior, &samples[index]));
-        curves.par_extend(replayed);
-    }
+        Some(replayed.collect::<Vec<_>>())
+    };
+    let groups = chosen.par_chunks((samples.len() / 20).max(1));
+    let curves = groups
+        .map(replay_group)
+        .collect::<Option<Vec<_>>>()?
+        .concat();
     let mean = |way: usize, readings: usize| {
         mean_and_sd(&Vec::from_iter(
             curves.iter().map(|ways| ways[way][readings]),
@@ -105,14 +110,10 @@ fn replay(
     prior: &Arc<PriorData>,
     sample: &PriorData,
 ) -> Option<[Vec<f64>; 3]> {
-    let axes = problem.domain.axes();
-    let is_inside = |point: &&[f64]| {
-        (axes.iter().zip(*point)).all(|(axis, at)| (axis.bounds().0..=axis.bounds().1).contains(at))
-    };
     let sites = sample
         .points
         .iter()
-        .filter(is_inside)
+        .filter(|point| is_in_bounds(&problem.domain, point))
         .map(|point| problem.domain.name_point(point));
     let spec = DomainSpec {
         axes: spec.axes.clone(),

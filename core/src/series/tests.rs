@@ -1,5 +1,6 @@
 //! Series whose samples are made from a few known shapes.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use approx::assert_abs_diff_eq;
@@ -7,7 +8,7 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 
 use super::*;
-use crate::domain::{AxisSpec, DomainSpec, Points};
+use crate::domain::{AxisSpec, DomainSpec, Point, Points};
 use crate::level_set::{
     Acquisition, AcquisitionName, Problem, Requirement, Study, Target, Terms, Verdict,
 };
@@ -61,6 +62,15 @@ fn history(samples: u64, sites: usize) -> Vec<Arc<PriorData>> {
         .collect()
 }
 
+fn learned(history: &[Arc<PriorData>]) -> Learned {
+    learn(&square(), ValueScale::Linear, history).unwrap()
+}
+
+/// The square's cells of these indices.
+fn cells(indices: Range<usize>) -> Points {
+    square().cells().points().select(&Vec::from_iter(indices))
+}
+
 fn problem(history: &[Arc<PriorData>]) -> Problem {
     let domain = square();
     let learned = learn(&domain, ValueScale::Linear, history);
@@ -76,37 +86,35 @@ fn problem(history: &[Arc<PriorData>]) -> Problem {
     }
 }
 
-/// Measures until `budget` readings or the advice to stop, and gives the share that is then wrong.
-fn campaign(problem: &Problem, budget: usize, surface: impl Fn(&[f64]) -> f64) -> (Study, f64) {
+/// Measures `surface` wherever `next` says, and gives the share that is then wrong.
+fn measure(
+    problem: &Problem,
+    surface: impl Fn(&[f64]) -> f64,
+    mut next: impl FnMut(&Study) -> Option<Point>,
+) -> (Study, f64) {
     let mut study = Study::new(problem.clone()).unwrap();
-    while study.readings().len() < budget && study.fit().advice().is_none() {
-        let point = study.ask().unwrap().point;
-        study
-            .tell(Reading {
-                value: surface(&point),
-                point,
-                sd: None,
-            })
-            .unwrap();
+    while let Some(point) = next(&study) {
+        let (value, sd) = (surface(&point), None);
+        study.tell(Reading { point, value, sd }).unwrap();
     }
-    let cells = problem
-        .domain
-        .cells()
-        .points()
-        .iter()
-        .zip(study.fit().map().mean);
-    let wrong = cells
-        .filter(|(cell, mean)| (surface(cell) > 10.0) != (*mean > 10.0))
-        .count();
+    let (cells, means) = (problem.domain.cells().points(), study.fit().map().mean);
+    let is_wrong = |(cell, mean): &(&[f64], f64)| (surface(cell) > 10.0) != (*mean > 10.0);
+    let wrong = cells.iter().zip(means).filter(is_wrong).count();
     (study, wrong as f64 / 225.0)
+}
+
+/// The same as it asks, until `budget` readings or the advice to stop.
+fn campaign(problem: &Problem, budget: usize, surface: impl Fn(&[f64]) -> f64) -> (Study, f64) {
+    measure(problem, surface, |study| {
+        let goes_on = study.readings().len() < budget && study.fit().advice().is_none();
+        goes_on.then(|| study.ask().unwrap().point)
+    })
 }
 
 #[test]
 fn full_scans_give_their_average_and_their_scatter() {
     let history = history(30, 225);
-    let prior = learn(&square(), ValueScale::Linear, &history)
-        .unwrap()
-        .prior;
+    let prior = learned(&history).prior;
     let variation = prior.variation.unwrap();
     for site in [0, 100, 224] {
         let (mean, sd) = mean_and_sd(&Vec::from_iter(
@@ -128,21 +136,13 @@ fn full_scans_give_their_average_and_their_scatter() {
 
 #[test]
 fn a_site_that_only_high_samples_measured_is_not_taken_for_high() {
-    let cells = square().cells().points().clone();
     let sample = |index: usize| {
         let is_high = !index.is_multiple_of(3);
-        let sites = Vec::from_iter(usize::from(!is_high)..225);
-        measured(cells.select(&sites), |point| {
+        measured(cells(usize::from(!is_high)..225), |point| {
             point[1] + if is_high { 3.0 } else { -6.0 }
         })
     };
-    let prior = learn(
-        &square(),
-        ValueScale::Linear,
-        &Vec::from_iter((0..12).map(sample)),
-    )
-    .unwrap()
-    .prior;
+    let prior = learned(&Vec::from_iter((0..12).map(sample))).prior;
     // By hand: the levels average to nothing, and y is 0 there. Its readings all were 3.
     let corner = prior
         .points
@@ -189,10 +189,8 @@ fn a_new_defect_is_flagged_and_measured_further() {
     assert_eq!(study.fit().summary().unusual, Some(true));
     assert!(study.readings().len() >= 20 && wrong < 0.05, "{wrong}");
 
-    history.push(measured(square().cells().points().clone(), dented));
-    let unusual = learn(&square(), ValueScale::Linear, &history)
-        .unwrap()
-        .unusual;
+    history.push(measured(cells(0..225), dented));
+    let unusual = learned(&history).unusual;
     let flagged: Vec<usize> = (0..31)
         .filter(|&index| unusual[index] == Some(true))
         .collect();
@@ -247,7 +245,7 @@ fn sites_that_differ_a_little_are_one_and_points_between_sites_are_interpolated(
 #[test]
 fn histories_that_show_nothing_still_give_a_sound_prior() {
     let one = Points::from_rows(2, [[3.0, 4.0]]);
-    let flat = measured(square().cells().points().clone(), |_| 0.0);
+    let flat = measured(cells(0..225), |_| 0.0);
     let histories = [
         vec![measured(one.clone(), |_| 9.0)],
         vec![measured(one, |_| 1e140); 7],
@@ -276,29 +274,8 @@ fn a_fixed_plan_errs_about_as_much_as_it_says() {
     assert!(more.wrong_share < few.wrong_share / 2.0);
 
     let error = |index: u64| {
-        let (mut study, surface) = (
-            Study::new(Problem::clone(&problem)).unwrap(),
-            surface(index),
-        );
-        for point in few.points.clone() {
-            study
-                .tell(Reading {
-                    value: surface(&point),
-                    point,
-                    sd: None,
-                })
-                .unwrap();
-        }
-        let cells = problem
-            .domain
-            .cells()
-            .points()
-            .iter()
-            .zip(study.fit().map().mean);
-        cells
-            .filter(|(cell, mean)| (surface(cell) > 10.0) != (*mean > 10.0))
-            .count() as f64
-            / 225.0
+        let mut points = few.points.iter().cloned();
+        measure(&problem, surface(index), |_| points.next()).1
     };
     let found = (100..140).map(error).sum::<f64>() / 40.0;
     assert!(
@@ -318,18 +295,20 @@ fn the_replay_needs_full_samples_and_shows_the_series_ahead_of_no_prior() {
     );
 }
 
+/// Above the threshold from column 4 on.
+fn ramp(point: &[f64]) -> f64 {
+    8.5 + point[0] / 2.0
+}
+
 #[test]
 fn a_scan_with_gaps_is_counted_and_its_gaps_may_lie_on_either_side() {
-    let scan = measured(
-        square().cells().points().select(&Vec::from_iter(0..180)),
-        |point| 8.5 + point[0] / 2.0,
-    );
+    let scan = measured(cells(0..180), ramp);
     let judged = |require| {
         let terms = Terms {
             require: Some(require),
             ..Terms::default()
         };
-        review(&Arc::new(problem(&[])), &terms, &scan)
+        Reviewer::new(&Arc::new(problem(&[])), &terms).review(&scan)
     };
     // By hand: columns 4 to 11 of the twelve that were scanned are above, and three were not scanned.
     let expected = Review {
@@ -339,4 +318,29 @@ fn a_scan_with_gaps_is_counted_and_its_gaps_may_lie_on_either_side() {
     };
     assert_eq!(judged(Requirement::ShareAtLeast(0.5)), expected);
     assert_eq!(judged(Requirement::ShareAtLeast(0.6)).verdict, None);
+}
+
+#[test]
+fn a_scan_counts_each_site_once_and_nothing_beyond_the_map() {
+    let [listed, continuous] = [
+        AxisSpec::stepped("x", 0.0, 4.5, 0.5),
+        AxisSpec::range("x", 0.0, 4.9995),
+    ];
+    // By hand: 3.5, 4 and 4.5 of ten sites are above, and 3.0005 to 4.9995 of ten thousand.
+    for (axis, a_unit, share) in [(listed, 2, 0.3), (continuous, 2000, 0.3999)] {
+        let spec = DomainSpec {
+            axes: vec![axis],
+            ..DomainSpec::default()
+        };
+        let problem = Arc::new(Problem {
+            domain: Arc::new(Domain::new(&spec).unwrap()),
+            ..problem(&[])
+        });
+        // It runs twice as far as the map, and measures its start again.
+        let steps = (0..10 * a_unit).chain(0..2 * a_unit);
+        let sites = steps.map(|step| [f64::from(step) / f64::from(a_unit)]);
+        let scan = measured(Points::from_rows(1, sites), ramp);
+        let review = Reviewer::new(&problem, &Terms::default()).review(&scan);
+        assert_eq!(review.share_interval, Some([share; 2]));
+    }
 }

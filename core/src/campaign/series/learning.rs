@@ -9,9 +9,9 @@ use uuid::Uuid;
 
 use super::{Sample, SampleFigures, SampleOutline, Series, level_set_of};
 use crate::campaign::{Definition, FitError, Prior, PriorTable, Refusal};
-use crate::domain::NamedPoint;
+use crate::domain::{NamedPoint, Trip};
 use crate::model::PriorData;
-use crate::series::{self, Savings};
+use crate::series::{self, Reviewer, Savings};
 
 /// What a series has learned.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -44,7 +44,8 @@ pub type Reviews = BTreeMap<Uuid, Review>;
 #[derive(Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct FixedPlan {
-    /// The most telling first; fewer than asked for if the domain has no more.
+    /// The most telling first, or with `travel` in the order of a short route. There are fewer than
+    /// asked for if the domain has no more.
     #[cfg_attr(feature = "schema", schema(value_type = Vec<Object>))]
     pub points: Vec<NamedPoint>,
     /// The share of the map that is expected to be wrong once they are measured.
@@ -75,11 +76,12 @@ impl Series {
     pub fn review(&self, lesson: &Lesson, history: Vec<Sample>) -> Result<Reviews, Refusal> {
         let definition = self.taught(lesson)?;
         let (problem, terms) = level_set_of(&definition)?;
+        let reviewer = Reviewer::new(problem, terms);
         let review = |Sample { outline, table }| {
             let SampleOutline { id, figures, .. } = outline;
             let uploaded: Option<PriorTable> = table.filter(|_| figures.is_none());
             let placed = uploaded.and_then(|table| self.place(&table).ok());
-            let found = placed.map(|sample| series::review(problem, terms, &sample));
+            let found = placed.map(|sample| reviewer.review(&sample));
             let (found, unusual) = (found.unwrap_or_default(), lesson.unusual.get(&id));
             let figures = SampleFigures {
                 share: found.share,
@@ -100,7 +102,16 @@ impl Series {
     {
         let definition = self.taught(lesson)?;
         let plan = series::plan(level_set_of(&definition)?.0, count).map_err(FitError::from)?;
-        let named = (plan.points.iter()).map(|point| definition.domain().name_point(point));
+        let stops = Vec::from_iter(plan.points.iter().map(Vec::as_slice));
+        let order = match &definition.travel() {
+            Some(travel) => Trip {
+                travel,
+                start: None,
+            }
+            .route(&stops),
+            None => (0..stops.len()).collect(),
+        };
+        let named = (order.into_iter()).map(|stop| definition.domain().name_point(stops[stop]));
         Ok(FixedPlan {
             points: named.collect(),
             wrong_share: Some(plan.wrong_share).filter(|share| share.is_finite()),
