@@ -81,10 +81,40 @@ fn check_calibration(campaign: &Campaign) {
     }
 }
 
-#[test]
-fn the_stored_database_opens_whole_with_its_tokens_and_keys() {
-    let database = Database::sqlite();
-    fs::copy(fixture("strandline.db"), database.file()).unwrap();
+/// How the first release recorded its migration on Postgres, with that file's checksum.
+const MIGRATED: &str = r"
+    CREATE TABLE _sqlx_migrations (
+        version BIGINT PRIMARY KEY, description TEXT NOT NULL, installed_on TIMESTAMPTZ NOT NULL DEFAULT now(),
+        success BOOLEAN NOT NULL, checksum BYTEA NOT NULL, execution_time BIGINT NOT NULL);
+    INSERT INTO _sqlx_migrations VALUES (1, 'campaigns', now(), true,
+        '\x92fba425070ef7033b1506a91fed0e33609ee029f1c2bc8f0c420a472309632af077f3dd2d2df34b679753c25a2dff20', 0)";
+
+/// Gives an empty database the rows of the stored one, in the first release's tables.
+fn restore(database: &Database) {
+    if database.url.starts_with("sqlite:") {
+        fs::copy(fixture("strandline.db"), database.file()).unwrap();
+        return;
+    }
+    let stored = Database::sqlite();
+    restore(&stored);
+    let tables = include_str!("../../migrations/postgres/0001_campaigns.sql");
+    database.execute(&format!("{tables}{MIGRATED}")).unwrap();
+    for statement in tables.split("CREATE TABLE ").skip(1) {
+        let (table, _) = statement.split_once(' ').unwrap();
+        let row = stored.text(&format!(
+            "SELECT group_concat('quote(' || name || ')', ' || '','' || ') FROM pragma_table_info('{table}')"
+        ));
+        let rows = stored.text(&format!(
+            "SELECT group_concat('(' || {row} || ')') FROM {table}"
+        ));
+        database
+            .execute(&format!("INSERT INTO {table} VALUES {rows}"))
+            .unwrap();
+    }
+}
+
+fn the_stored_database_opens_whole_with_its_tokens_and_keys(database: Database) {
+    restore(&database);
     let server = TestServer::configured(&database, |config| config.token = Some(MANAGER.into()));
     server.get("/v1/campaigns").problem(401);
     let secret = fs::read_to_string(fixture("token.txt")).unwrap();
@@ -123,4 +153,7 @@ fn the_stored_exports_import_whole(database: Database) {
     }
 }
 
-on_both_databases!(the_stored_exports_import_whole);
+on_both_databases!(
+    the_stored_database_opens_whole_with_its_tokens_and_keys,
+    the_stored_exports_import_whole
+);
