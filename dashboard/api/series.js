@@ -12,15 +12,24 @@ export function listSeries() {
 /** The routes of one series. */
 export class SeriesApi {
   #path;
+  /** @type {{ tag: string | null, series: Series } | undefined} */
+  #held;
 
   /** @param {string} id */
   constructor(id) {
     this.#path = `series/${id}`;
   }
 
-  /** @returns {Promise<Series>} With its samples as they were last reviewed. */
+  /**
+   * While its tag holds, the browser fetches no body and this gives the very same object.
+   * @returns {Promise<Series>} With its samples as they were last reviewed.
+   */
   read() {
-    return requestJson(this.#path);
+    return request(this.#path, {}, async (answer) => {
+      const [tag, text] = [answer.headers.get("ETag"), await answer.text()];
+      if (!tag || tag !== this.#held?.tag) this.#held = { tag, series: JSON.parse(text) };
+      return this.#held.series;
+    });
   }
 
   /** @returns {Promise<Campaign[]>} Those that have not yet joined the history. */
@@ -71,5 +80,12 @@ export class SeriesApi {
       ...json({ excluded }),
       method: "PATCH",
     });
+  }
+
+  /** @param {string} sample */
+  async deleteSample(sample) {
+    await request(`${this.#path}/samples/${sample}`, { method: "DELETE" }, (answer) =>
+      answer.text(),
+    );
   }
 }

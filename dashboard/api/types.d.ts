@@ -50,10 +50,7 @@ export type Progress = With<Api["Progress"], { summary: LevelSetSummary }>;
 
 export type Sample = With<Api["Sample"], { share_interval?: Interval | null }>;
 export type SampleReadings = Api["SampleReadings"];
-export type Series = With<
-  Extract<Api["Series"], { kind: "level_set" }>,
-  { samples?: Sample[] | null }
->;
+export type Series = With<Api["Series"], { samples?: Sample[] | null }>;
 export type FixedPlan = Api["FixedPlan"];
 export type Savings = Api["Savings"];
 

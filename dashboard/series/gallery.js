@@ -4,6 +4,7 @@
 /** @import { Series } from "../api/types.js" */
 /** @import { Numbered } from "./words.js" */
 
+import { openDialog } from "../ui/dialog.js";
 import { picker } from "../ui/form.js";
 import { card, placeholder } from "../ui/parts.js";
 import { html, redraw, repeat } from "../ui/screen.js";
@@ -34,7 +35,7 @@ export class Gallery {
   /**
    * @param {SeriesApi} api
    * @param {AbortSignal} signal
-   * @param {() => void} onChange Called once a sample has been excluded or included.
+   * @param {() => void} onChange Called once a sample has been excluded, included or deleted.
    */
   constructor(api, signal, onChange) {
     this.#api = api;
@@ -60,7 +61,10 @@ export class Gallery {
     const shown = found.slice(this.#page * PAGE_SIZE, (this.#page + 1) * PAGE_SIZE);
     this.#maps.keepOnly(shown);
     const item = (/** @type {Numbered} */ sample) =>
-      sampleCard(series, sample, this.#maps.view(series, sample), () => this.#toggle(sample));
+      sampleCard(series, sample, this.#maps.view(series, sample), {
+        toggle: () => this.#toggle(sample),
+        remove: () => this.#remove(sample),
+      });
     const content =
       shown.length === 0
         ? placeholder("No sample matches.")
@@ -109,5 +113,18 @@ export class Gallery {
   async #toggle({ id, excluded }) {
     await this.#api.setExcluded(id, !excluded);
     this.#onChange();
+  }
+
+  /** @param {Numbered} sample */
+  #remove(sample) {
+    return openDialog({
+      title: `Delete ${sampleName(sample)}?`,
+      content: html`<p>Its readings go for good. To keep them on record, exclude it instead.</p>`,
+      confirm: "Delete",
+      action: async () => {
+        await this.#api.deleteSample(sample.id);
+        this.#onChange();
+      },
+    });
   }
 }

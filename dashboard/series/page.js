@@ -1,6 +1,7 @@
 /** @file One series: how its samples have come out, and what can be done with it. */
 
 /** @import { Campaign, Series } from "../api/types.js" */
+/** @import { Numbered } from "./words.js" */
 
 import { SeriesApi } from "../api/series.js";
 import { aimOf } from "../campaign/words.js";
@@ -27,6 +28,8 @@ export class SeriesPage {
   #gallery;
   #plan;
   #savings;
+  /** @type {{ series: Series, samples: Numbered[] } | undefined} */
+  #numbered;
 
   /**
    * @param {string} id
@@ -66,8 +69,12 @@ export class SeriesPage {
     // In this order, a campaign that ends in between is shown twice rather than not at all.
     const underWay = await this.#api.campaignsUnderWay();
     const series = await this.#api.read();
-    const samples = (series.samples ?? []).map((sample, at) => ({ ...sample, number: at + 1 }));
-    return { series, samples, underWay };
+    // The charts are drawn again for each new list.
+    if (series !== this.#numbered?.series) {
+      const samples = (series.samples ?? []).map((sample, at) => ({ ...sample, number: at + 1 }));
+      this.#numbered = { series, samples };
+    }
+    return { ...this.#numbered, underWay };
   }
 
   /** @param {Series} series */

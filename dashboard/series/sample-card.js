@@ -15,9 +15,11 @@ import { sampleName, unusualBadge } from "./words.js";
  * @param {Series} series
  * @param {Numbered} sample
  * @param {unknown} map
- * @param {() => Promise<void>} toggle Excludes the sample, or includes it again.
+ * @param {object} actions
+ * @param {() => Promise<void>} actions.toggle Excludes the sample, or includes it again.
+ * @param {() => unknown} actions.remove Offers to delete it, which its campaign would not allow.
  */
-export function sampleCard(series, sample, map, toggle) {
+export function sampleCard(series, sample, map, { toggle, remove }) {
   const { number, campaign, readings, created_at, unusual, excluded } = sample;
   const name = sampleName(sample);
   const action = excluded ? "Include" : "Exclude";
@@ -29,7 +31,9 @@ export function sampleCard(series, sample, map, toggle) {
       <p class="muted">${formatCount(readings, "reading")}</p>
       <div class="badges">${verdict(series, sample)} ${unusual ? unusualBadge : ""} ${standing(sample)}</div>
       <form @submit=${submitting(toggle)}>
-        <button class="quiet" aria-label="${action} ${name}">${action}</button>${formError}
+        <button class="quiet" aria-label="${action} ${name}">${action}</button>
+        ${campaign ? "" : html`<button type="button" class="quiet" aria-label="Delete ${name}" @click=${remove}>Delete</button>`}
+        ${formError}
       </form>
     </li>`;
 }

@@ -72,11 +72,11 @@ impl Request {
         }
     }
 
-    /// A DELETE of a campaign.
-    pub fn delete(campaign: Uuid) -> Self {
+    /// A DELETE.
+    pub fn delete(path: impl Into<String>) -> Self {
         Self {
             action: Action::Delete,
-            ..Self::get(format!("/{campaign}"))
+            ..Self::get(path)
         }
     }
 

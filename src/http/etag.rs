@@ -50,6 +50,10 @@ pub async fn by_content(request: Request, next: Next) -> Reply<Response> {
         .map_err(ProblemDetails::internal)?;
     let tag = Tag::of(&bytes);
     let whole = || tag.on(Response::from_parts(head, Body::from(bytes)));
-    let answer = tag.unchanged(&headers).unwrap_or_else(whole);
-    Ok(([(header::CACHE_CONTROL, "private, no-cache")], answer).into_response())
+    Ok(revalidated(tag.unchanged(&headers).unwrap_or_else(whole)))
+}
+
+/// `answer`, which a client may keep if it asks each time whether that still holds.
+pub fn revalidated(answer: impl IntoResponse) -> Response {
+    ([(header::CACHE_CONTROL, "private, no-cache")], answer).into_response()
 }

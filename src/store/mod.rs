@@ -36,8 +36,8 @@ pub use nudges::Nudges;
 pub(crate) use replies::digest;
 pub use replies::{Owner, Reply, RequestKey};
 pub use series::{
-    Debt, Derivation, ListedSample, SeriesHead, SeriesOverview, SeriesStatus, StoredSample,
-    StoredSeries, Topic,
+    Debt, Derivation, ListedSample, SeriesHead, SeriesOverview, SeriesStamp, SeriesStatus,
+    StoredSample, StoredSeries, Topic,
 };
 use session::Link;
 pub use session::Session;

@@ -163,7 +163,7 @@ browserTest("a campaign says when its sample is unusual", async (page, server, r
     .waitFor();
 });
 
-browserTest("a sample is excluded, and included again", async (page, server) => {
+browserTest("a sample is excluded, included again and deleted", async (page, server) => {
   const series = await server.createSeries(FEW);
   const excluded = async () => (await series.get()).samples.map((sample) => sample.excluded);
   await openSeries(page, series);
@@ -176,6 +176,16 @@ browserTest("a sample is excluded, and included again", async (page, server) => 
   await press(page, "Include slot 2");
   await page.getByText("none excluded").waitFor();
   assert.deepEqual(await excluded(), [false, false]);
+
+  await press(page, "Delete slot 1");
+  await press(page, "Cancel");
+  await press(page, "Delete slot 2");
+  await press(page, "Delete");
+  await sampleCard(page, "slot 2").waitFor({ state: "detached" });
+  assert.deepEqual(
+    (await series.get()).samples.map(({ name }) => name),
+    ["slot 1"],
+  );
 });
 
 browserTest(

@@ -6,7 +6,7 @@ use crate::support::*;
 
 const ROLES: [&str; 3] = ["read", "measure", "manage"];
 /// The routes that a token which only reads may not call. Every other route is open to it.
-const GUARDED: [(&str, &str); 17] = [
+const GUARDED: [(&str, &str); 18] = [
     ("POST /v1/campaigns/{id}/ask", "measure"),
     ("POST /v1/campaigns/{id}/tell", "measure"),
     (
@@ -30,6 +30,7 @@ const GUARDED: [(&str, &str); 17] = [
     ("DELETE /v1/series/{id}", "manage"),
     ("POST /v1/series/{id}/samples", "manage"),
     ("PATCH /v1/series/{id}/samples/{sample}", "manage"),
+    ("DELETE /v1/series/{id}/samples/{sample}", "manage"),
 ];
 
 /// Runs `strandline token`, and gives what it printed, or its complaint.

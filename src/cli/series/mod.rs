@@ -34,6 +34,8 @@ pub enum Command {
     Exclude(samples::Selection),
     /// Let it learn from them again
     Include(samples::Selection),
+    /// Delete some samples and their readings
+    Remove(samples::Remove),
     /// Get the best fixed sites, for an instrument that cannot ask
     Plan(forecasts::Plan),
     /// Replay the history, to see how many readings the series saves
@@ -57,6 +59,7 @@ impl Command {
             Self::Add(arguments) => arguments.run(),
             Self::Exclude(selection) => selection.set_excluded(true),
             Self::Include(selection) => selection.set_excluded(false),
+            Self::Remove(arguments) => arguments.run(),
             Self::Plan(arguments) => arguments.run(),
             Self::Savings(arguments) => arguments.run(),
             Self::Export(arguments) => arguments.run(),
@@ -113,7 +116,7 @@ pub struct Delete {
 impl Delete {
     fn run(self) -> anyhow::Result<()> {
         let (client, id) = self.series.connect()?;
-        client.send(&Request::delete(id).of_series())?;
+        client.send(&Request::delete(format!("/{id}")).of_series())?;
         remark("The series and its history are deleted. Its campaigns are kept.");
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! `strandline series samples`, `add`, `exclude` and `include`.
+//! `strandline series samples`, `add`, `exclude`, `include` and `remove`.
 
 use std::path::PathBuf;
 
@@ -11,7 +11,7 @@ use super::RemoteSeries;
 use crate::cli::campaign::input::{HistoryOptions, attach, given};
 use crate::cli::campaign::text::{Style, percent, print_items, print_json, print_listing};
 use crate::cli::output::{Destination, print, remark};
-use crate::client::{Request, Sample};
+use crate::client::{Client, Request, Sample};
 
 const HEADINGS: [&str; 7] = [
     "ID",
@@ -115,24 +115,41 @@ impl Add {
 }
 
 #[derive(Args)]
-pub struct Selection {
+struct Named {
     #[command(flatten)]
     series: RemoteSeries,
     /// Each sample's id or name
     #[arg(value_name = "SAMPLE", required = true)]
     samples: Vec<String>,
+}
+
+impl Named {
+    /// The path of each sample. All are found first, so that a misspelt name changes none.
+    fn paths(&self) -> anyhow::Result<(Client, Vec<String>)> {
+        let (client, id) = self.series.connect()?;
+        let path = |name: &String| Ok(format!("/{id}/samples/{}", client.find_sample(id, name)?));
+        let paths = self
+            .samples
+            .iter()
+            .map(path)
+            .collect::<anyhow::Result<_>>()?;
+        Ok((client, paths))
+    }
+}
+
+#[derive(Args)]
+pub struct Selection {
+    #[command(flatten)]
+    named: Named,
     #[command(flatten)]
     style: Style,
 }
 
 impl Selection {
     pub fn set_excluded(self, excluded: bool) -> anyhow::Result<()> {
-        let (client, id) = self.series.connect()?;
-        // A misspelt name changes none of the others.
-        let found = self.samples.iter().map(|name| client.find_sample(id, name));
+        let (client, paths) = self.named.paths()?;
         let mut changed = Vec::new();
-        for sample in found.collect::<Result<Vec<_>, _>>()? {
-            let path = format!("/{id}/samples/{sample}");
+        for path in paths {
             let request = Request::patch(path, &json!({"excluded": excluded})).of_series();
             changed.push(client.send(&request)?.json::<Value>()?);
         }
@@ -141,5 +158,26 @@ impl Selection {
         }
         let done = if excluded { "excluded" } else { "included" };
         Ok(print(&format!("Samples {done}: {}.", changed.len()))?)
+    }
+}
+
+#[derive(Args)]
+pub struct Remove {
+    /// Confirm that their readings are to go for good
+    #[arg(long, required = true)]
+    yes: bool,
+    #[command(flatten)]
+    named: Named,
+}
+
+impl Remove {
+    pub fn run(self) -> anyhow::Result<()> {
+        let (client, paths) = self.named.paths()?;
+        for (name, path) in self.named.samples.iter().zip(paths) {
+            client.send(&Request::delete(path).of_series())?;
+            // One by one, since a later one may be refused.
+            print(&format!("Deleted {name}."))?;
+        }
+        Ok(())
     }
 }

@@ -4,16 +4,16 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 
 use axum::extract::FromRequestParts;
+use axum::http::HeaderMap;
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use jiff::Timestamp;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use uuid::Uuid;
 
 use crate::http::App;
-use crate::http::etag::Tag;
+use crate::http::etag::{Tag, revalidated};
 use crate::http::problem::{ProblemDetails, Reply};
 use crate::http::query::{Id, Pairs, Stale};
 use crate::service::{Freshness, Service};
@@ -90,7 +90,7 @@ impl FitRequest {
         render: impl FnOnce(&Fitted) -> Result<Response, Refusal> + Send + 'static,
     ) -> Reply<Response> {
         let answer = self.tagged(render).await?;
-        Ok(([(header::CACHE_CONTROL, "private, no-cache")], answer).into_response())
+        Ok(revalidated(answer))
     }
 
     async fn tagged(

@@ -3,29 +3,29 @@
 mod campaigns;
 mod forecasts;
 mod samples;
-
-use std::borrow::Cow;
+mod schemas;
 
 use axum::extract::State;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Json, middleware};
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::value::RawValue;
-use utoipa::openapi::{RefOr, Schema};
-use utoipa::{PartialSchema, ToSchema};
+use utoipa::ToSchema;
 use utoipa_axum::routes;
 use uuid::Uuid;
 
 use self::samples::SampleBody;
+use self::schemas::{DraftSchema, SettingsSchema};
+use super::Routes;
 use super::archive::{ExportFile, attachment};
+use super::etag::{self, Tag};
 use super::form::{self, SeriesForm};
 use super::page::{Page, Paging};
 use super::payload::Payload;
 use super::problem::Reply;
 use super::query::{Id, NoParameters, Pairs, Parameters};
-use super::{Routes, etag};
 use crate::service::{Error, RequestKey, SeriesDetail, SeriesOverview, SeriesStatus, Service};
 use strandline_core::campaign::series::{SeriesDraft, SeriesPatch};
 use strandline_core::campaign::{LevelSetDraft, Settings};
@@ -34,39 +34,13 @@ use strandline_core::domain::{DomainFrom, DomainSpec};
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(create_series, list_series))
-        .routes(routes!(get_series, change_series, delete_series))
         .merge(samples::routes())
         .merge(campaigns::routes())
         .merge(forecasts::routes())
         .route_layer(middleware::from_fn(etag::by_content))
+        .routes(routes!(get_series, change_series, delete_series))
         .routes(routes!(export_series))
         .routes(routes!(import_series))
-}
-
-/// Describes a new series in the OpenAPI document. A campaign's description allows no further
-/// field, so `allOf` could not add one to it.
-struct DraftSchema;
-
-impl PartialSchema for DraftSchema {
-    fn schema() -> RefOr<Schema> {
-        let mut schema = LevelSetDraft::schema();
-        if let RefOr::T(Schema::Object(draft)) = &mut schema {
-            let description = "A level set campaign's description, with `history` in place of `priors`. \
-                It needs a `domain` or a sample. The acquisition is `auto` unless another is named.";
-            draft.description = Some(description.to_owned());
-            let samples = draft.properties.shift_remove("priors");
-            draft
-                .properties
-                .extend(samples.map(|list| ("history".to_owned(), list)));
-        }
-        schema
-    }
-}
-
-impl ToSchema for DraftSchema {
-    fn name() -> Cow<'static, str> {
-        "SeriesDraft".into()
-    }
 }
 
 /// A series' settings and state.
@@ -77,6 +51,7 @@ struct SeriesBody {
     #[schema(value_type = String, format = DateTime)]
     created_at: Timestamp,
     #[serde(flatten)]
+    #[schema(value_type = SettingsSchema)]
     settings: Settings,
     #[serde(flatten)]
     status: SeriesStatus,
@@ -187,8 +162,15 @@ async fn get_series(
     State(service): State<Service>,
     Id(id): Id,
     _: NoParameters,
-) -> Reply<Json<SeriesBody>> {
-    Ok(Json(service.series_detail(id).await?.into()))
+    headers: HeaderMap,
+) -> Reply<Response> {
+    let tag = |stamp| Tag::of((stamp, env!("CARGO_PKG_VERSION")));
+    if let Some(unchanged) = tag(service.series_stamp(id).await?).unchanged(&headers) {
+        return Ok(etag::revalidated(unchanged));
+    }
+    let detail = service.series_detail(id).await?;
+    let answer = tag(detail.stamp).on(Json(SeriesBody::from(detail)));
+    Ok(etag::revalidated(answer))
 }
 
 /// Change a series' settings or domain

@@ -1,4 +1,4 @@
-//! Adding, listing and excluding the samples of a series.
+//! Adding, listing, excluding and deleting the samples of a series.
 
 use axum::Json;
 use axum::extract::State;
@@ -27,7 +27,7 @@ pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(list_samples, add_samples))
         .routes(routes!(download_samples))
-        .routes(routes!(get_sample, change_sample))
+        .routes(routes!(get_sample, change_sample, delete_sample))
 }
 
 /// A sample of a series' history.
@@ -262,4 +262,20 @@ async fn change_sample(
         .await?;
     let changed = service.exclude_sample(id, sample, excluded).await?;
     Ok(Json(changed.into()))
+}
+
+/// Delete a sample and its readings
+///
+/// Later campaigns learn nothing from it, and earlier ones keep their priors. The sample of a campaign
+/// is a 409 until that campaign is deleted.
+#[utoipa::path(delete, path = "/v1/series/{id}/samples/{sample}", tag = "series",
+    params(("id" = Uuid, Path), ("sample" = Uuid, Path)),
+    responses((status = 204, description = "It is gone")))]
+async fn delete_sample(
+    State(service): State<Service>,
+    Id((id, sample)): Id<(Uuid, Uuid)>,
+    _: NoParameters,
+) -> Reply<StatusCode> {
+    service.delete_sample(id, sample).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

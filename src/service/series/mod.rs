@@ -18,7 +18,7 @@ pub(super) use members::enrol;
 pub use samples::{Added, ReviewedSample};
 
 use super::{Error, SeriesOverview, Service};
-use crate::store::StoreError;
+use crate::store::{SeriesStamp, StoreError};
 
 /// A series' overview with its whole domain and its samples.
 #[derive(Debug)]
@@ -29,6 +29,8 @@ pub struct SeriesDetail {
     pub domain: Box<RawValue>,
     /// Its history, as it was last reviewed.
     pub samples: Vec<ReviewedSample>,
+    /// Names this state of it.
+    pub stamp: SeriesStamp,
 }
 
 impl Service {
@@ -41,12 +43,20 @@ impl Service {
         let domain = found(id, session.series(id).await?)?.domain;
         let listed = session.samples(id, None, usize::MAX).await?;
         let reviews = learning::last_reviews(&mut session, id).await?;
+        let stamp = found(id, session.series_stamp(id).await?)?;
         drop(session);
         Ok(SeriesDetail {
             overview,
             domain: self.raw(domain).await?,
             samples: ReviewedSample::all(listed, &reviews),
+            stamp,
         })
+    }
+
+    /// The stamp that a series' detail would have, which is much cheaper to read.
+    pub async fn series_stamp(&self, id: Uuid) -> Result<SeriesStamp, Error> {
+        self.collect_samples(id).await?;
+        found(id, self.store.read().await?.series_stamp(id).await?)
     }
 
     /// Up to `limit` series, oldest first.

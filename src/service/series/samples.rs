@@ -1,4 +1,4 @@
-//! Adds samples to a history, lists them, and excludes them.
+//! Adds samples to a history, lists them, and excludes or deletes them.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -173,8 +173,7 @@ impl Service {
         let table = session.sample_table(id, sample).await?;
         let reviews = last_reviews(&mut session, id).await?;
         drop(session);
-        let missing = || Refusal::new(Fault::Missing, format!("there is no sample {sample}"));
-        let (listed, table) = listed.zip(table).ok_or_else(missing)?;
+        let (listed, table) = listed.zip(table).ok_or_else(|| missing(sample))?;
         let outline = listed.outline.clone();
         let whole = self.offload(move || decode_sample(StoredSample { outline, table }));
         Ok((ReviewedSample::new(listed, &reviews), whole.await?))
@@ -196,4 +195,23 @@ impl Service {
         session.commit().await?;
         Ok(self.sample(id, sample).await?.0)
     }
+
+    /// Deletes a sample for good, unless its campaign is there to bring it back.
+    pub async fn delete_sample(&self, id: Uuid, sample: Uuid) -> Result<(), Error> {
+        self.collect_samples(id).await?;
+        let mut session = self.store.write().await?;
+        found(id, session.lock_series(id).await?)?;
+        let listed = session.sample(id, sample).await?;
+        if listed.ok_or_else(|| missing(sample))?.has_campaign {
+            let detail =
+                "this sample follows its campaign: exclude it, or delete the campaign first";
+            return Err(Refusal::new(Fault::Conflict, detail).into());
+        }
+        session.delete_sample(id, sample).await?;
+        Ok(session.commit().await?)
+    }
+}
+
+fn missing(sample: Uuid) -> Refusal {
+    Refusal::new(Fault::Missing, format!("there is no sample {sample}"))
 }

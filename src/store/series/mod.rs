@@ -59,6 +59,11 @@ from_columns!(SeriesStatus {
     campaigns_under_way
 });
 
+/// Differs whenever anything that is shown of a series does. Its revision is not enough: the names and
+/// figures of its campaigns' samples change without it.
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct SeriesStamp([i64; 6]);
+
 /// All that can be said of a series without reading its domain or its samples.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SeriesOverview {
@@ -151,6 +156,21 @@ impl Session {
         }))
     }
 
+    /// A series' stamp. The time of its revision tells that from one of the same number before a restore.
+    pub async fn series_stamp(&mut self, id: Uuid) -> Result<Option<SeriesStamp>, StoreError> {
+        let sql = format!(
+            "SELECT revision, revised_at, {}, members, readings, fits FROM series, (
+                SELECT COUNT(*) AS members,
+                       CAST(COALESCE(SUM(sampled_revision), 0) AS BIGINT) AS readings,
+                       CAST(COALESCE(SUM(sampled_fit), 0) AS BIGINT) AS fits
+                FROM campaigns WHERE series_id = $1 AND {IS_IN_SIGHT}
+             ) AS totals WHERE id = $1 AND {IS_IN_SIGHT}",
+            reviewed_revision()
+        );
+        let row: Option<(i64, i64, i64, i64, i64, i64)> = self.optional(&sql, &[id.into()]).await?;
+        Ok(row.map(|row| SeriesStamp(row.into())))
+    }
+
     /// One series' overview.
     pub async fn series_overview(
         &mut self,
@@ -183,12 +203,19 @@ fn select_overviews(condition: &str) -> String {
     let count = "SELECT COUNT(*) FROM samples WHERE series_id = series.id AND batch IS NULL";
     format!(
         "SELECT id, created_at, settings, outline, revision,
-            COALESCE((SELECT revision FROM derivations
-                      WHERE series_id = series.id AND topic = '{}'), 0) AS reviewed_revision,
+            {} AS reviewed_revision,
             ({count}) AS sample_count, ({count} AND is_excluded = 1) AS excluded_count,
             (SELECT COUNT(*) FROM campaigns
              WHERE series_id = series.id AND {IS_IN_SIGHT} AND {IS_UNDER_WAY}) AS campaigns_under_way
          FROM series WHERE {IS_IN_SIGHT} AND {condition}",
+        reviewed_revision()
+    )
+}
+
+fn reviewed_revision() -> String {
+    format!(
+        "COALESCE((SELECT revision FROM derivations
+                   WHERE series_id = series.id AND topic = '{}'), 0)",
         Topic::Reviews
     )
 }

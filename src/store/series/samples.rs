@@ -108,6 +108,13 @@ impl Session {
         Ok(self.execute(&sql, &parameters).await? > 0)
     }
 
+    /// Deletes a sample with its readings. Its series must be locked.
+    pub async fn delete_sample(&mut self, series: Uuid, sample: Uuid) -> Result<(), StoreError> {
+        let sql = format!("DELETE FROM samples WHERE {OF_SERIES} AND id = $2");
+        self.execute(&sql, &[series.into(), sample.into()]).await?;
+        self.revise_series(series).await
+    }
+
     /// Up to `limit` samples in order of id, which is the order in which they came.
     pub async fn samples(
         &mut self,

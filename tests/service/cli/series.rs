@@ -60,6 +60,13 @@ fn a_history_is_uploaded_added_to_thinned_and_moved() {
     desk.expect(0, &format!("series delete {} --yes", created.out.trim()));
     desk.expect(0, "series status lot").says(copy.trim());
     assert_eq!(column(&samples(&desk, "lot"), "excluded"), excluded);
+
+    desk.expect(2, "series remove lot slot1");
+    desk.expect(4, "series remove lot slot1 slot9 --yes");
+    desk.expect(0, "series remove lot slot2 A --yes")
+        .says("Deleted A.");
+    let left = json!(["slot1", "slot3", "slot4", "B\x1b"]);
+    assert_eq!(column(&samples(&desk, "lot"), "name"), left);
 }
 
 #[test]

@@ -74,6 +74,58 @@ fn an_excluded_sample_is_not_learned_from_until_it_is_included(database: Databas
         .problem(404);
 }
 
+fn a_deleted_sample_is_gone_for_good_unless_its_campaign_is_there(database: Database) {
+    let server = TestServer::on(&database);
+    let series = Series::create(&server, with(lot(3), json!({"budget": 2})));
+    let campaign = series.next("measured");
+    campaign.tell_all(readings(2, hill));
+    let samples = series.samples();
+    let [uploaded, measured] = [1, 3].map(|at| format!("/samples/{}", text(&samples[at]["id"])));
+
+    series.delete(&uploaded).expect(204);
+    series.delete(&uploaded).problem(404);
+    let refused = series.delete(&measured).problem(409);
+    assert!(text(&refused["detail"]).contains("delete the campaign"));
+    assert_eq!(learned(&campaign), "learned from 3 samples");
+    campaign.delete("").expect(204);
+    series.delete(&measured).expect(204);
+
+    assert_eq!(
+        column(&series.samples(), "name"),
+        json!(["slot 0", "slot 2"])
+    );
+    assert_eq!(learned(&series.next("later")), "learned from 2 samples");
+    assert_eq!(database.number("SELECT COUNT(*) FROM sample_tables"), 2);
+}
+
+fn a_series_is_sent_again_only_when_something_in_it_has_changed(database: Database) {
+    let server = TestServer::on(&database);
+    let series = Series::create(&server, with(lot(2), json!({"budget": 2})));
+    let changed_by = |change: &mut dyn FnMut()| {
+        // Once its samples are listed, nothing is left to be fitted or learned.
+        series.samples();
+        let holder = series.with_header("If-None-Match", series.get("").header("etag"));
+        holder.get("").expect(304);
+        change();
+        holder.get("").expect(200).json()
+    };
+    let mut begun = None;
+    let state = changed_by(&mut || begun = Some(series.next("first")));
+    assert_eq!(state["campaigns_under_way"], 1);
+    let campaign = begun.unwrap();
+    let state = changed_by(&mut || {
+        campaign.tell_all(readings(2, hill));
+        series.samples();
+    });
+    assert_eq!(state["samples"][2]["readings"], 2);
+    let state = changed_by(&mut || drop(campaign.patch("", json!({"name": "new"})).expect(200)));
+    assert_eq!(state["samples"][2]["name"], "new");
+    let state = changed_by(&mut || drop(campaign.delete("").expect(204)));
+    assert_eq!(state["samples"][2]["campaign"], Value::Null);
+    let state = changed_by(&mut || drop(series.patch("", json!({"budget": 3})).expect(200)));
+    assert_eq!(state["budget"], 3);
+}
+
 #[test]
 fn a_list_of_samples_comes_in_pages_and_is_not_sent_again_until_it_changes() {
     let server = TestServer::start();
@@ -117,6 +169,22 @@ fn a_plan_has_distinct_sites_and_more_of_them_leave_less_wrong() {
 }
 
 #[test]
+fn with_travel_the_same_plan_comes_as_a_short_route() {
+    let server = TestServer::start();
+    let series = Series::create(&server, lot(8));
+    let sites = || Vec::from_iter(items(&series.read("/plan")["points"]).iter().map(xy));
+    let by_worth = sites();
+    let travel = json!({"travel": {"speed": {"x": 1}, "reading_seconds": 1}});
+    series.patch("", travel).expect(200);
+    let route = sites();
+    assert!(route.len() == 13 && by_worth.iter().all(|site| route.contains(site)));
+    // With y free, the shortest route is one sweep along x.
+    let xs = || route.iter().map(|site| site[0]);
+    assert!(xs().is_sorted() || xs().rev().is_sorted(), "{route:?}");
+    assert_ne!(route, by_worth);
+}
+
+#[test]
 fn savings_need_full_samples_and_are_replayed_once_for_a_revision() {
     let database = Database::sqlite();
     let server = TestServer::on(&database);
@@ -142,4 +210,8 @@ fn savings_need_full_samples_and_are_replayed_once_for_a_revision() {
     assert_eq!(series.read("/savings")["samples"], 44);
 }
 
-on_both_databases!(an_excluded_sample_is_not_learned_from_until_it_is_included);
+on_both_databases!(
+    an_excluded_sample_is_not_learned_from_until_it_is_included,
+    a_deleted_sample_is_gone_for_good_unless_its_campaign_is_there,
+    a_series_is_sent_again_only_when_something_in_it_has_changed,
+);

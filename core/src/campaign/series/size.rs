@@ -37,7 +37,8 @@ impl Size {
         } else {
             return Ok(());
         };
-        let detail = format!("a series holds at most {most}: start one from the latest samples");
+        let detail =
+            format!("a series holds at most {most}: delete the oldest samples, or start a new one");
         Err(Refusal::new(Fault::TooLarge, detail))
     }
 }

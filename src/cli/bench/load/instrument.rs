@@ -92,7 +92,10 @@ impl<'a> Instrument<'a> {
             u32::try_from(stored) == Ok(told),
             "campaign {id} acknowledged {told} tells and holds {stored}"
         );
-        Ok(self.client.send(&Request::delete(id)).map(drop)?)
+        Ok(self
+            .client
+            .send(&Request::delete(format!("/{id}")))
+            .map(drop)?)
     }
 }
 
