@@ -8,6 +8,7 @@ use strandline_core::campaign::Definition;
 use strandline_core::campaign::upload::known_axes;
 use strandline_core::domain::{Coordinate, Domain, NamedPoint};
 use strandline_core::table::{OutputList, Plate, escape_text, own_column};
+use strandline_core::value::{Value, Written};
 
 /// A CSV file, written a cell at a time. Its numbers read back bit for bit.
 pub struct Csv {
@@ -85,6 +86,14 @@ impl Csv {
                 .map(|number| serde_json::json!(number).to_string())
                 .unwrap_or_default(),
         );
+    }
+
+    /// A number, a limit as it was told, or `pass` or `fail`.
+    pub fn reading(&mut self, reading: Option<&Written>) {
+        match reading.map(Written::value) {
+            Some(Value::Number(number)) => self.number(Some(number)),
+            _ => self.optional(reading),
+        }
     }
 
     pub fn coordinate(&mut self, coordinate: Option<&Coordinate>) {

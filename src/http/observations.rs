@@ -188,7 +188,7 @@ fn table(campaign: &Campaign, bodies: impl Iterator<Item = ObservationBody>) -> 
     for body in bodies {
         csv.optional(Some(body.id));
         csv.point(&body.measurement.point);
-        csv.number(Some(body.measurement.value));
+        csv.reading(body.measurement.value.as_ref());
         csv.number(body.measurement.sd);
         csv.optional(body.measurement.measured_at);
         csv.optional(Some(body.recorded_at));

@@ -31,7 +31,9 @@ impl Marks {
             let (centre, radius) = (locate(&spot.center)?, spot.radius);
             Some(Gap { centre, radius })
         });
-        let read = readings.into_iter().map(|it| (it.point, Some(it.value)));
+        let read = readings
+            .into_iter()
+            .map(|it| (it.point, it.value.0[0].map(|value| value.number())));
         let suggested = open.iter().filter_map(locate).map(|point| (point, None));
         let points = read.chain(suggested).collect();
         Self { points, gap }

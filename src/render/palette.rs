@@ -45,7 +45,9 @@ impl Layer {
     /// `None` for classes. A calibration has only its classes and its implausibility to show.
     pub(super) fn numbers(self, map: &Map) -> Option<Numbers<'_>> {
         match (map, self) {
-            (_, Self::Class) | (Map::Calibration { .. }, Self::Probability) => None,
+            (_, Self::Class)
+            | (Map::Joint { .. }, _)
+            | (Map::Calibration { .. }, Self::Probability) => None,
             (Map::Calibration { .. }, _) => Some(("implausibility", map.values()?, viridis)),
             (Map::LevelSet { estimates, .. }, Self::Probability) => {
                 Some(("probability of target", &estimates.probability, chance))
@@ -130,7 +132,7 @@ pub(super) fn classes(scene: &Scene, marks: &Marks, legend: &mut Legend) -> Vec<
     let fill = |cell: usize| match scene.map.class(cell) {
         Class::Undecided if is_blank => UNKNOWN,
         Class::Undecided => Fill::Hatched(colour(cell)),
-        Class::Below | Class::Between | Class::Above => Fill::Solid(colour(cell)),
+        _ => Fill::Solid(colour(cell)),
     };
     let fills: Vec<Fill> = (0..scene.section.points().len()).map(fill).collect();
 

@@ -108,6 +108,7 @@ fn draw_sites(scene: &Scene, chart: &mut Chart, plane: [usize; 2], fills: &[Fill
     // Of cells that hide each other, the likeliest to be in the target set is shown.
     let rank = |cell: usize| match &scene.map {
         Map::LevelSet { estimates, .. } => -estimates.probability[cell],
+        Map::Joint { estimates, .. } => -estimates.probability[cell],
         Map::Calibration { .. } => scene.map.values().map_or(0.0, |values| values[cell]),
     };
     let mut cells: Vec<usize> = (0..fills.len()).collect();

@@ -32,6 +32,7 @@ impl<'a> Curve<'a> {
                 curve.edges = Some(("cutoff", map.edges()));
             }
             (_, Some((name, heights, _))) => (curve.name, curve.heights) = (name, heights),
+            (Map::Joint { .. }, None) => (curve.name, curve.heights) = ("probability", heights),
             (
                 Map::LevelSet {
                     estimates, beta, ..

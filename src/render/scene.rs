@@ -69,6 +69,7 @@ impl<'a> Scene<'a> {
                 Target::Between(..) => ("between", " and "),
                 Target::Outside(..) => ("outside", " to "),
             },
+            Map::Joint { .. } => ("all hold", ""),
             Map::Calibration { .. } => ("implausibility above", ""),
         };
         with_unit(&format!("{lead} {}", edges.join(link)), self.unit)
@@ -77,7 +78,7 @@ impl<'a> Scene<'a> {
     /// What is sought, and where the picture lies in the domain.
     pub(super) fn caption(&self) -> String {
         let lead = match self.map {
-            Map::LevelSet { .. } => "Target:",
+            Map::LevelSet { .. } | Map::Joint { .. } => "Target:",
             Map::Calibration { .. } => "Ruled out:",
         };
         let held = self.section.held().iter().map(|&(index, value)| {

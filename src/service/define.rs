@@ -14,8 +14,8 @@ use super::series::enrol;
 use super::{Detail, Error, Freshness, Overview, RequestKey, Service};
 use crate::store::Owner;
 use strandline_core::campaign::{
-    Campaign, Definition, Draft, Imported, Labels, Parts, Patch, Prior, PriorOutline, PriorSource,
-    PriorTable, Records, Refusal,
+    Campaign, Definition, Draft, Fitted, Imported, Labels, Parts, Patch, Prior, PriorOutline,
+    PriorSource, PriorTable, Records, Refusal,
 };
 
 /// A prior's name, and where its values come from.
@@ -238,8 +238,8 @@ impl Service {
     async fn resolve(&self, (name, source): NewPrior, pointer: &str) -> Result<Prior, Error> {
         let (campaign, table) = match source {
             PriorSource::Table(table) => (None, table),
-            PriorSource::Campaign(id) => {
-                let surface = self.surface(id).await;
+            PriorSource::Campaign(id, outcome) => {
+                let surface = self.surface(id, outcome).await;
                 (Some(id), surface.map_err(|error| error.of_field(pointer))?)
             }
         };
@@ -251,17 +251,11 @@ impl Service {
         })
     }
 
-    async fn surface(&self, id: Uuid) -> Result<PriorTable, Error> {
+    async fn surface(&self, id: Uuid, outcome: Option<String>) -> Result<PriorTable, Error> {
         let fitted = self
             .fitted(id, self.head(id).await?, Freshness::Current)
             .await?;
-        self.view(fitted, |fitted| {
-            let surface = fitted.level_set()?.surface();
-            Ok::<_, Refusal>(PriorTable::of_surface(
-                surface,
-                fitted.campaign().domain().axes(),
-            ))
-        })
-        .await
+        let freeze = move |fitted: &Fitted| fitted.surface()?.of_outcome(outcome.as_deref());
+        self.view(fitted, freeze).await
     }
 }

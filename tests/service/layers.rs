@@ -16,7 +16,7 @@ const LAYERS: [&[&str]; 12] = [
     &["level_set", "calibration"],
     &["model"],
     &["gp", "table"],
-    &["domain", "numeric"],
+    &["domain", "numeric", "value"],
 ];
 
 /// What would make the core impure: async, I/O, the clock and ambient randomness.

@@ -76,7 +76,7 @@ async fn stored_values(store: &Store, id: Uuid, since: i64) -> Vec<f64> {
     records
         .observations
         .iter()
-        .map(|observation| observation.measurement.value)
+        .map(|observation| observation.measurement.number)
         .collect()
 }
 
@@ -101,7 +101,7 @@ store_tests! {
 
         let records = store.read().await.unwrap().records_since(campaign.id(), 0).await.unwrap();
         let stored: Vec<_> = records.observations.iter().map(|old| &old.measurement).collect();
-        let bits: Vec<_> = stored.iter().map(|old| old.value.to_bits()).collect();
+        let bits: Vec<_> = stored.iter().map(|old| old.number.to_bits()).collect();
         assert_eq!(bits, values.map(f64::to_bits));
         assert_eq!(stored[0].notes.metadata.as_ref().unwrap().get(), note.to_string());
     }

@@ -108,7 +108,7 @@ impl Archive {
         {
             let pointer = format!("/observations/{index}/measurement");
             definition
-                .value_of(&observation.measurement.finding)
+                .admit(&observation.measurement.finding)
                 .map_err(|refusal| refusal.within(&pointer))?;
         }
         let records = Records {

@@ -10,6 +10,7 @@ use super::{Campaign, Definition, Finding, Goal, Refusal, limits};
 use crate::calibration::{ExperimentSpec, Fit, FitError, Inference, Problem, Run};
 use crate::domain::Domain;
 use crate::table::OutputList;
+use crate::value::Value;
 
 /// The settings of a calibration campaign.
 #[derive(Clone, Debug, Serialize)]
@@ -67,6 +68,17 @@ impl CalibrationGoal {
                 "a calibration takes no priors: give an axis `normal`, or tell earlier runs";
             return Err(Refusal::invalid("/priors", detail));
         }
+        if let Some(index) = domain
+            .axes()
+            .iter()
+            .position(|axis| axis.monotonic().is_some())
+        {
+            let pointer = format!("/domain/axes/{index}/monotonic");
+            return Err(Refusal::invalid(
+                &pointer,
+                "a calibration's axes cannot be monotonic",
+            ));
+        }
         let experiments = self.experiments.iter().map(|spec| ExperimentSpec {
             model_sd: spec.model_sd.or(self.model_sd),
             ..spec.clone()
@@ -98,8 +110,21 @@ impl Definition {
 pub(super) fn value_of(problem: &Problem, finding: &Finding) -> Result<f64, Refusal> {
     let value = match finding {
         Finding::Outputs(outputs) => problem.discrepancy(outputs)?,
-        Finding::Value { value, sd: None } => *value,
-        Finding::Value { .. } => return Err(Refusal::invalid("/sd", RUN_HAS_NO_SD)),
+        Finding::Value { sd: Some(_), .. } => return Err(Refusal::invalid("/sd", RUN_HAS_NO_SD)),
+        Finding::Value { value, .. } => match value.value() {
+            Value::Number(number) => number,
+            Value::Limit(..) | Value::Passed(_) => {
+                let detail =
+                    format!("a calibration takes no limit, pass or fail, and this is {value}");
+                return Err(Refusal::invalid("/value", detail));
+            }
+        },
+        Finding::Values(_) => {
+            return Err(Refusal::invalid(
+                "/values",
+                "a calibration takes outputs, and no values",
+            ));
+        }
     };
     if !(0.0..=limits::VALUE).contains(&value) {
         let detail = format!(
@@ -116,7 +141,7 @@ pub(super) fn value_of(problem: &Problem, finding: &Finding) -> Result<f64, Refu
 pub(super) fn fit(problem: &Arc<Problem>, campaign: &Campaign) -> Result<Fit, FitError> {
     let runs = campaign.readings().map(|(observation, point)| Run {
         point: point.clone(),
-        discrepancy: observation.measurement.value,
+        discrepancy: observation.measurement.number,
         outputs: observation.measurement.finding.outputs().cloned(),
     });
     let failures = campaign

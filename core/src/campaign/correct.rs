@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -10,11 +11,12 @@ use uuid::Uuid;
 use super::json::present;
 use super::rounding::Digits;
 use super::{
-    Campaign, Edit, Entry, Fault, Finding, Measurement, Notes, Observation, Refusal, Suggestion,
-    SuggestionState, Superseded,
+    Campaign, Edit, Entry, Fault, Finding, Measurement, NamedValues, Notes, Observation, Refusal,
+    Suggestion, SuggestionState, Superseded,
 };
 use crate::calibration::Outputs;
 use crate::domain::NamedPoint;
+use crate::value::Written;
 
 /// New content for an observation. What is left out stays; null clears `sd` or `metadata`.
 #[derive(Debug, Default, Deserialize)]
@@ -24,7 +26,11 @@ pub struct Correction {
     /// The right reading.
     #[serde(deserialize_with = "present")]
     #[cfg_attr(feature = "schema", schema(nullable = false))]
-    pub value: Option<f64>,
+    pub value: Option<Written>,
+    /// The right readings of some outcomes, by name. Null takes one away.
+    #[serde(deserialize_with = "present")]
+    #[cfg_attr(feature = "schema", schema(value_type = HashMap<String, Written>))]
+    pub values: Option<IndexMap<String, Option<Written>>>,
     /// The right outputs of a calibration's run. A `value` alone drops the stored ones.
     #[serde(deserialize_with = "present")]
     #[cfg_attr(feature = "schema", schema(value_type = HashMap<String, Vec<f64>>))]
@@ -63,20 +69,24 @@ impl Campaign {
             .transpose()?;
         let Correction {
             value,
+            values,
             outputs,
             sd,
             metadata,
             ..
         } = correction;
-        let finding = match (value, outputs, sd) {
-            (None, None, None) => was.finding,
-            (value, outputs, sd) => {
-                let (value, outputs) = match (value, outputs, was.finding.outputs()) {
-                    (None, None, Some(kept)) => (None, Some(Arc::clone(kept))),
-                    (None, None, None) => (Some(was.value), None),
-                    (value, outputs, _) => (value, outputs.map(Arc::new)),
-                };
-                Finding::new(value, sd.unwrap_or(was.finding.sd()), outputs)?
+        let sd = sd.unwrap_or(was.finding.sd());
+        let finding = match (value, values, outputs, was.finding) {
+            (None, None, None, kept) if sd == kept.sd() => kept,
+            (None, None, None, Finding::Value { value, .. }) => {
+                Finding::new(Some(value), None, sd, None)?
+            }
+            (None, None, None, kept) => {
+                Finding::new(None, kept.values().cloned(), sd, kept.outputs().cloned())?
+            }
+            (value, changes, outputs, old) => {
+                let values = changes.map(|changes| changed(old.values(), changes));
+                Finding::new(value, values, sd, outputs.map(Arc::new))?
             }
         };
         let notes = Notes {
@@ -222,4 +232,15 @@ impl Campaign {
         let axes = self.domain().axes();
         axes.len() == point.len() && axes.iter().all(|axis| point.contains_key(axis.name()))
     }
+}
+
+fn changed(old: Option<&NamedValues>, changes: IndexMap<String, Option<Written>>) -> NamedValues {
+    let mut values = old.cloned().unwrap_or_default();
+    for (name, change) in changes {
+        match change {
+            Some(value) => values.insert(name, value),
+            None => values.shift_remove(&name),
+        };
+    }
+    values
 }

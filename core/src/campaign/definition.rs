@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::periods::{self, Periods};
+use super::prior::Placed;
 use super::{
     Draft, Fault, Labels, Patch, Prior, PriorOutline, PriorTable, Problem, Refusal, Settings,
     axis_units, json, limits,
 };
 use crate::domain::{Domain, DomainFrom, DomainSpec, PriorHints};
-use crate::model::PriorData;
 
 /// A campaign's domain and priors in brief.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -56,7 +56,8 @@ pub struct Definition {
 struct Ground {
     outline: Outline,
     domain: Arc<Domain>,
-    priors: Vec<Arc<PriorData>>,
+    /// Each has a part for each outcome that it is of.
+    priors: Vec<Vec<Placed>>,
     /// The size as JSON of the domain, and then of each prior.
     sizes: Vec<usize>,
 }
@@ -82,8 +83,21 @@ impl Definition {
             .iter()
             .zip(self.outline().priors.len() - added.len()..);
         numbered.try_for_each(|(prior, index)| {
-            let checked = prior.table.check_meets(self.domain().axes());
+            let checked = (prior.table.check_meets(self.domain().axes()))
+                .and_then(|()| self.check_outcomes(prior));
             checked.map_err(|refusal| refusal.within(&format!("/priors/{index}")))
+        })
+    }
+
+    /// Refuses a misspelt outcome, whose values would go unused. Another campaign may well have had more.
+    fn check_outcomes(&self, prior: &Prior) -> Result<(), Refusal> {
+        let names = prior.table.outcome_names();
+        let sought = self
+            .settings
+            .sought()
+            .filter(|_| names.len() > 1 && prior.campaign.is_none());
+        sought.map_or(Ok(()), |sought| {
+            names.iter().try_for_each(|name| sought.check_known(name))
         })
     }
 
@@ -117,22 +131,26 @@ impl Definition {
     }
 
     fn assemble(settings: Settings, mut ground: Ground, added: &[Prior]) -> Result<Self, Refusal> {
-        if ground.priors.len() + added.len() > limits::PRIORS {
-            let detail = format!("a campaign may have at most {} priors", limits::PRIORS);
+        let outcomes = settings.sought().map_or(1, |sought| sought.iter().count());
+        if ground.priors.len() + added.len() > outcomes * limits::PRIORS {
+            let detail = format!(
+                "a campaign may have at most {} priors",
+                outcomes * limits::PRIORS
+            );
             return Err(Refusal::too_large("/priors", detail));
         }
         for prior in added {
             let blame =
                 |refusal: Refusal| refusal.within(&format!("/priors/{}", ground.priors.len()));
             let (data, brief) = prior.place(ground.domain.axes()).map_err(blame)?;
-            ground.priors.push(Arc::new(data));
+            ground.priors.push(data);
             ground.outline.priors.push(brief);
             ground.sizes.push(json::size(prior));
         }
         let problem =
             settings
                 .goal
-                .problem(ground.domain.clone(), ground.priors.clone(), settings.seed)?;
+                .problem(ground.domain.clone(), &ground.priors, settings.seed)?;
         Ok(Self {
             settings,
             ground,
@@ -237,7 +255,11 @@ impl Definition {
         } = &self.ground;
         // A candidate is held twice: as given, and in the index that finds its neighbours.
         let own = 2 * domain.candidates().len() + outline.cell_count;
-        let priors: usize = priors.iter().map(|prior| prior.values.len()).sum();
+        let priors: usize = priors
+            .iter()
+            .flatten()
+            .map(|(_, part)| part.values.len())
+            .sum();
         (own + priors) * (outline.axes.len() + 1) * size_of::<f64>()
     }
 }

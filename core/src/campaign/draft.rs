@@ -5,7 +5,7 @@ use serde::de::IgnoredAny;
 
 use super::calibration_goal::CalibrationDraft;
 use super::level_set_goal::LevelSetDraft;
-use super::{Fields, Goal, PriorSpec, Refusal, Settings, json};
+use super::{Fields, PriorSpec, Refusal, Settings, json};
 use crate::domain::{DomainFrom, DomainSpec, MAX_CELLS};
 use crate::model::ValueScale;
 
@@ -55,7 +55,7 @@ pub enum DraftSchema {
 }
 
 /// Declares a kind's description: the fields that every kind has, and then its own, from which its
-/// method `goal` makes the [`Goal`]. serde's `flatten` would neither refuse an unknown field nor
+/// method `goal` makes the `Goal`. serde's `flatten` would neither refuse an unknown field nor
 /// point to a faulty one.
 macro_rules! draft_of_kind {
     ($(#[$doc:meta])* $name:ident { $($own:tt)* }) => {
@@ -144,10 +144,7 @@ impl Draft {
 
     /// The scale on which a prior's values will be modelled.
     pub fn value_scale(&self) -> ValueScale {
-        match &self.settings.goal {
-            Goal::LevelSet(goal) => goal.value_scale,
-            Goal::Calibration(_) => ValueScale::Linear,
-        }
+        self.settings.value_scale()
     }
 }
 

@@ -39,8 +39,8 @@ impl Earlier {
                 let answers = earlier.by_suggestion.entry(suggestion);
                 answers.or_default().push(old.id);
             }
-            for form in old.known_forms() {
-                earlier.by_value.entry(key(form)).or_default().push(old.id);
+            for key in old.known_forms().flat_map(keys) {
+                earlier.by_value.entry(key).or_default().push(old.id);
             }
         }
         earlier
@@ -55,7 +55,9 @@ impl Earlier {
         origin: Origin,
     ) -> Option<&'a Observation> {
         let digits = origin.row().map_or(Digits::All, |_| Digits::Scientific);
-        let is_same = |form: &Measurement| form.repeats(new, digits);
+        let is_same = |form: &Measurement| {
+            form.finding.covers(&new.finding) && rounding::agree(&form.point, &new.point, digits)
+        };
         let answers = self.by_suggestion.get(&suggestion.id).into_iter().flatten();
         answers
             .chain(&suggestion.observation)
@@ -72,9 +74,17 @@ impl Earlier {
         may_be: impl Fn(&Observation) -> bool,
     ) -> Option<&'a Observation> {
         let is_twin = |form: &Measurement| {
-            form.value == new.value && rounding::agree(&form.point, &new.point, Digits::General)
+            let agrees = match (form.finding.values(), new.finding.values()) {
+                (Some(old), Some(new)) => new
+                    .iter()
+                    .all(|(name, value)| old.get(name).is_none_or(|old| old == value)),
+                _ => form.shown() == new.shown(),
+            };
+            agrees && rounding::agree(&form.point, &new.point, Digits::General)
         };
-        let alike = self.by_value.get(&key(new))?.iter();
+        let alike = keys(new)
+            .filter_map(|key| self.by_value.get(&key))
+            .flatten();
         let twin = alike
             .filter(|id| !self.taken.contains(id))
             .filter_map(|&id| Some(&campaign.observation(id)?.record))
@@ -84,6 +94,23 @@ impl Earlier {
     }
 }
 
-fn key(measurement: &Measurement) -> Fingerprint {
-    Fingerprint::default().with_numbers(&[measurement.value])
+/// One for its number, or for the value of each outcome under that one's name.
+fn keys(measurement: &Measurement) -> impl Iterator<Item = Fingerprint> {
+    let named = measurement.finding.values().map(|values| {
+        Vec::from_iter(
+            values
+                .iter()
+                .map(|(name, value)| (name.as_str(), value.value().number())),
+        )
+    });
+    let key = |(name, number): (&str, f64)| {
+        name.bytes().map(u64::from).fold(
+            Fingerprint::default().with_numbers(&[number]),
+            Fingerprint::with,
+        )
+    };
+    named
+        .unwrap_or_else(|| vec![("", measurement.number)])
+        .into_iter()
+        .map(key)
 }

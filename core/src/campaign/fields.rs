@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::draft::check_domain_size;
-use super::{Draft, Refusal, Settings, json};
+use super::refusal::require;
+use super::{Draft, Refusal, Rule, Settings, json};
 use crate::domain::DomainSpec;
 
 /// Fields that are text even where they look like a number, as the unit `1` does.
-const TEXT_FIELDS: [&str; 5] = ["name", "period", "unit", "axis_units", "crs"];
+const TEXT_FIELDS: [&str; 6] = ["name", "outcome", "period", "unit", "axis_units", "crs"];
 
 /// The fields of a [`Draft`], gathered one by one and not yet parsed.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -128,12 +129,22 @@ impl Patch {
         let mut fields = Fields::of(&raw(settings)).expect("settings are an object");
         let model = |fields: &Fields| Fields::of(fields.0.get("model")?);
         let models = model(&fields).zip(model(&self.settings));
+        if self.settings.has("outcomes") {
+            let is_of_one = |field: &str| field == "outcome" || Rule::FIELDS.contains(&field);
+            fields.0.retain(|field, _| !is_of_one(field));
+        }
         fields.0.extend(self.settings.0.clone());
         if let Some((mut merged, changes)) = models {
             merged.0.extend(changes.0);
             fields.0.insert("model".to_owned(), raw(&merged));
         }
-        Ok(fields.into_draft()?.settings)
+        let draft = fields.into_draft()?;
+        require(
+            draft.priors.is_empty(),
+            "/outcomes",
+            "add or remove priors under …/priors",
+        )?;
+        Ok(draft.settings)
     }
 }
 

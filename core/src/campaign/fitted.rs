@@ -6,7 +6,9 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Campaign, Expectation, Fault, Figures, Fit, FitError, Observation, Refusal, Stop};
+use super::{
+    Campaign, Expectation, Fault, Figures, Fit, FitError, Observation, PriorTable, Refusal, Stop,
+};
 use crate::calibration;
 use crate::domain::{Point, Request};
 use crate::level_set::{self, Check};
@@ -81,6 +83,17 @@ impl Fitted {
     pub fn calibration(&self) -> Result<&calibration::Fit, Refusal> {
         let refusal = || Refusal::new(Fault::Invalid, "this needs a calibration campaign");
         self.fit.calibration().ok_or_else(refusal)
+    }
+
+    /// Each outcome's map, frozen as a prior for another campaign.
+    pub fn surface(&self) -> Result<PriorTable, Refusal> {
+        let fit = self.level_set()?;
+        let outcomes = fit.outcomes().iter().enumerate();
+        let parts = outcomes.map(|(index, outcome)| (outcome.name.clone(), fit.surface(index)));
+        Ok(PriorTable::of_outcomes(
+            parts.collect(),
+            self.campaign.domain().axes(),
+        ))
     }
 
     /// Roughly how much memory the fit holds.

@@ -100,6 +100,13 @@ impl<T, const LIMIT: usize> Capped<T, LIMIT> {
     }
 }
 
+impl<T, const LIMIT: usize> From<Vec<T>> for Capped<T, LIMIT> {
+    /// Items that have passed limits of their own.
+    fn from(items: Vec<T>) -> Self {
+        Self(Ok(items))
+    }
+}
+
 impl<T, const LIMIT: usize> Default for Capped<T, LIMIT> {
     fn default() -> Self {
         Self(Ok(Vec::new()))

@@ -6,14 +6,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::calibration_goal::{self, CalibrationGoal};
-use super::level_set_goal;
+use super::prior::Placed;
 use super::{
     Campaign, Definition, Expectation, Finding, LevelSetGoal, Refusal, StopReason, Waiting,
 };
 use crate::calibration;
 use crate::domain::{Domain, Point, Request};
 use crate::level_set::{self, Advice, Check};
-use crate::model::PriorData;
 
 /// The settings that belong to one kind.
 #[derive(Clone, Debug, Serialize)]
@@ -30,7 +29,7 @@ pub enum Goal {
 #[derive(Clone)]
 pub enum Problem {
     /// Of a level set campaign, with the terms of its end.
-    LevelSet(Arc<level_set::Problem>, level_set::Terms),
+    LevelSet(level_set::Outcomes, level_set::Terms),
     /// Of a calibration campaign.
     Calibration(Arc<calibration::Problem>),
 }
@@ -69,14 +68,14 @@ impl Goal {
     pub(super) fn problem(
         &self,
         domain: Arc<Domain>,
-        priors: Vec<Arc<PriorData>>,
+        priors: &[Vec<Placed>],
         seed: u64,
     ) -> Result<Problem, Refusal> {
         match self {
             Self::LevelSet(goal) => {
                 let terms = goal.terms(&domain)?;
                 Ok(Problem::LevelSet(
-                    goal.problem(domain, priors, seed)?.into(),
+                    goal.outcomes(&domain, priors, seed)?,
                     terms,
                 ))
             }
@@ -88,12 +87,18 @@ impl Goal {
 }
 
 impl Definition {
-    /// The one number that stands for a finding, unless this kind of campaign cannot take it.
-    pub(super) fn value_of(&self, finding: &Finding) -> Result<f64, Refusal> {
-        match self.problem() {
-            Problem::LevelSet(problem, _) => level_set_goal::value_of(problem, finding),
-            Problem::Calibration(problem) => calibration_goal::value_of(problem, finding),
+    /// A finding as it is kept, and the one number that stands for it, unless this campaign cannot take it.
+    pub(super) fn admit(&self, finding: &Finding) -> Result<(Finding, f64), Refusal> {
+        if let Problem::Calibration(problem) = self.problem() {
+            return Ok((
+                finding.clone(),
+                calibration_goal::value_of(problem, finding)?,
+            ));
         }
+        let sought = self.settings().sought().expect("a level set has outcomes");
+        let finding = sought.admit(finding)?;
+        let number = finding.numbers().next().unwrap_or_default();
+        Ok((finding, number))
     }
 
     /// For each of `sites`, the first of `measured` that counts as measuring it.
@@ -121,7 +126,7 @@ impl Campaign {
     /// Roughly the memory that its fit will hold. A calibration's is always small.
     pub fn fit_bytes(&self) -> usize {
         match self.definition().problem() {
-            Problem::LevelSet(problem, _) => problem.footprint(self.observation_count()).bytes(),
+            Problem::LevelSet(outcomes, _) => outcomes.footprint(self.observation_count()).bytes(),
             Problem::Calibration(_) => 0,
         }
     }
@@ -135,7 +140,7 @@ impl Fit {
         previous: Option<&Self>,
     ) -> Result<Self, FitError> {
         match campaign.definition().problem() {
-            Problem::LevelSet(problem, terms) => {
+            Problem::LevelSet(outcomes, terms) => {
                 let previous = previous.and_then(Self::level_set);
                 let stored = memo.and_then(|memo| serde_json::from_str(memo).ok());
                 let blank = Default::default();
@@ -143,12 +148,7 @@ impl Fit {
                     .as_ref()
                     .or(previous.map(level_set::Fit::memo))
                     .unwrap_or(&blank);
-                let fit = level_set::Fit::compute(
-                    problem.clone(),
-                    campaign.model_readings(),
-                    memo,
-                    previous,
-                );
+                let fit = level_set::Fit::of(outcomes, &campaign.model_readings(), memo, previous);
                 let terms = level_set::Terms {
                     unreachable: campaign.unreachable().cloned().collect(),
                     ..terms.clone()
@@ -196,17 +196,14 @@ impl Fit {
         let finite = |number: f64| number.is_finite().then_some(number);
         match self {
             Self::LevelSet(fit) => {
+                let of_one = |number: f64| finite(number).filter(|_| !fit.outcomes().are_several());
                 let picks = fit.suggest(request).into_iter().map(|pick| {
-                    let [mean, sd, probability] =
-                        [pick.mean, pick.sd, pick.probability].map(finite);
-                    (
-                        pick.point,
-                        Expectation {
-                            mean,
-                            sd,
-                            probability,
-                        },
-                    )
+                    let expected = Expectation {
+                        mean: of_one(pick.mean),
+                        sd: of_one(pick.sd),
+                        probability: finite(pick.probability),
+                    };
+                    (pick.point, expected)
                 });
                 picks.collect()
             }

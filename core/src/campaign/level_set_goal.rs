@@ -6,42 +6,19 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::draft::draft_of_kind;
-use super::finding::check_sd;
-use super::json::pointer_to;
-use super::settings::check_name;
-use super::{Finding, Goal, Refusal, SmallestFeature, TravelSpec, limits};
+use super::json::Capped;
+use super::outcome::{OutcomeDraft, check_value};
+use super::prior::Placed;
+use super::refusal::require;
+use super::{
+    Goal, ReadingType, Refusal, Rule, Side, SmallestFeature, Sought, Threshold, TravelSpec, limits,
+};
 use crate::domain::{Axis, Domain};
 use crate::gp::Shape;
-use crate::level_set::{self, Acquisition, Requirement, Target, Terms};
+use crate::level_set::{self, Acquisition, AcquisitionName, Outcomes, Requirement, Terms};
 use crate::model::{self, Fixed, PriorData, Transfer, ValueScale};
 
 const DEFAULT_BETA: f64 = 1.96;
-
-/// One edge, or the two edges of a specification window.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(untagged, expecting = "expected a number, or [low, high]")]
-pub enum Threshold {
-    /// For `above` and `below`.
-    Edge(f64),
-    /// For `between` and `outside`.
-    Window([f64; 2]),
-}
-
-/// Which side of the threshold is the target set.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum Side {
-    /// Above one edge.
-    Above,
-    /// Below one edge.
-    Below,
-    /// Inside a window.
-    Between,
-    /// Outside a window.
-    Outside,
-}
 
 /// How the surface is modelled.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -68,11 +45,8 @@ struct FixedSpec {
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct LevelSetGoal {
-    threshold: Threshold,
-    side: Side,
-    /// The instrument's standard deviation; null if it is learned.
-    noise_sd: Option<f64>,
-    pub(super) value_scale: ValueScale,
+    #[serde(flatten)]
+    sought: Sought,
     model: ModelSpec,
     acquisition: Acquisition,
     /// A cell is decided when its mean is this many standard deviations from the threshold.
@@ -85,16 +59,18 @@ pub struct LevelSetGoal {
     require: Option<Requirement>,
     /// How the instrument moves; null if picks take no account of that.
     pub(super) travel: Option<TravelSpec>,
-    /// The unit of the value.
-    unit: Option<String>,
 }
 
 draft_of_kind! {
-    /// A level set campaign's description. It needs `threshold`, `side`, and a `domain` or a prior.
+    /// A level set campaign's description. It needs a `domain` or a prior, and for numbers
+    /// `threshold` and `side`, or else `outcomes`.
     LevelSetDraft {
-        /// A number, or `[low, high]` for a window.
+        /// What the instrument gives. A number by default.
+        #[serde(rename = "type")]
+        reading_type: Option<ReadingType>,
+        /// A number, or `[low, high]` for a window. For pass/fail, a chance of a pass: 0.5 by default.
         threshold: Option<Threshold>,
-        /// Which side of the threshold is the target.
+        /// Which side of the threshold is the target. For pass/fail, `above` by default.
         side: Option<Side>,
         /// The instrument's standard deviation. Learned when left out.
         noise_sd: Option<f64>,
@@ -119,43 +95,60 @@ draft_of_kind! {
         travel: Option<TravelSpec>,
         /// The unit of the value, such as `µs`. It is shown, and nothing is converted.
         unit: Option<String>,
+        /// For pass/fail: the chance of a pass where there is nothing to find, as 0.5 in a choice of two.
+        guess_rate: Option<f64>,
+        /// For pass/fail: the chance of a fail where a pass should be sure.
+        lapse_rate: Option<f64>,
+        /// A name for the one value, by which tells, files and priors may call it.
+        outcome: Option<String>,
+        /// Several things that are measured at each point. The target set is where all hold.
+        #[cfg_attr(feature = "schema", schema(value_type = Option<Vec<OutcomeDraft>>))]
+        outcomes: Option<Capped<OutcomeDraft, { limits::OUTCOMES }>>,
     }
 }
 
 impl LevelSetDraft {
     fn goal(&mut self) -> Result<Goal, Refusal> {
-        let missing = |field, what| {
-            Refusal::invalid(&pointer_to(field), format!("{field} is required: {what}"))
+        let own = OutcomeDraft {
+            name: self.outcome.take().unwrap_or_default(),
+            reading_type: self.reading_type,
+            threshold: self.threshold,
+            side: self.side,
+            noise_sd: self.noise_sd,
+            value_scale: self.value_scale,
+            unit: self.unit.take(),
+            guess_rate: self.guess_rate,
+            lapse_rate: self.lapse_rate,
+            priors: None,
+        };
+        let listed = self.outcomes.take().map(Capped::items).transpose();
+        let (sought, more) =
+            Sought::new(&own, listed.map_err(|refusal| refusal.within("/outcomes"))?)?;
+        let mut priors = self.priors.take().unwrap_or_default().items()?;
+        priors.extend(more);
+        self.priors = Some(priors.into());
+        let usual = match sought.has_trials() {
+            true => Acquisition::new(AcquisitionName::Auto, true),
+            false => Acquisition::default(),
         };
         let goal = LevelSetGoal {
-            threshold: self
-                .threshold
-                .ok_or_else(|| missing("threshold", "a number, or [low, high]"))?,
-            side: self
-                .side
-                .ok_or_else(|| missing("side", "above, below, between or outside"))?,
-            noise_sd: self.noise_sd,
-            value_scale: self.value_scale.unwrap_or_default(),
+            sought,
             model: self.model.take().unwrap_or_default(),
-            acquisition: self.acquisition.unwrap_or_default(),
+            acquisition: self.acquisition.unwrap_or(usual),
             beta: self.beta.unwrap_or(DEFAULT_BETA),
             target_f1: self.target_f1,
             smallest_feature: self.smallest_feature.take(),
             require: self.require,
             travel: self.travel.take(),
-            unit: self.unit.take().filter(|unit| !unit.trim().is_empty()),
         };
-        goal.target()?
-            .edges()
-            .into_iter()
-            .try_for_each(|edge| check_value("/threshold", edge, goal.value_scale))?;
-        let is_sound = |sd| (0.0..=limits::VALUE).contains(&sd);
+        let is_sound = (0.0..=limits::VALUE).contains(&goal.beta);
+        require(is_sound, "/beta", "beta must be 0 or more")?;
+        let rule = "model.fixed is in the units of one value, and cannot serve several outcomes";
         require(
-            goal.noise_sd.is_none_or(is_sound),
-            "/noise_sd",
-            "noise_sd must be 0 or more",
+            goal.model.fixed.is_none() || goal.sought.only().is_some(),
+            "/model/fixed",
+            rule,
         )?;
-        require(is_sound(goal.beta), "/beta", "beta must be 0 or more")?;
         let is_score = goal
             .target_f1
             .is_none_or(|score| score > 0.0 && score <= 1.0);
@@ -169,15 +162,14 @@ impl LevelSetDraft {
             "/require",
             "a share runs from 0 to 1: write 85% as 0.85",
         )?;
-        check_name("/unit", goal.unit())?;
         Ok(Goal::LevelSet(goal.into()))
     }
 }
 
 impl LevelSetGoal {
-    /// The unit of the value, if one was given.
-    pub fn unit(&self) -> Option<&str> {
-        self.unit.as_deref()
+    /// What is measured at each point, and where it holds.
+    pub fn sought(&self) -> &Sought {
+        &self.sought
     }
 
     /// What the sample must meet to pass, if anything.
@@ -196,29 +188,12 @@ impl LevelSetGoal {
         })
     }
 
-    fn target(&self) -> Result<Target, Refusal> {
-        let rule = match (self.side, self.threshold) {
-            (Side::Above, Threshold::Edge(edge)) => return Ok(Target::Above(edge)),
-            (Side::Below, Threshold::Edge(edge)) => return Ok(Target::Below(edge)),
-            (Side::Above | Side::Below, _) => "above and below take one number as the threshold",
-            (_, Threshold::Edge(_)) => "between and outside take [low, high] as the threshold",
-            (_, Threshold::Window([low, high])) if low >= high => "low must be less than high",
-            (Side::Between, Threshold::Window([low, high])) => {
-                return Ok(Target::Between(low, high));
-            }
-            (Side::Outside, Threshold::Window([low, high])) => {
-                return Ok(Target::Outside(low, high));
-            }
-        };
-        Err(Refusal::invalid("/threshold", rule))
-    }
-
-    pub(super) fn problem(
+    pub(super) fn outcomes(
         &self,
-        domain: Arc<Domain>,
-        priors: Vec<Arc<PriorData>>,
+        domain: &Arc<Domain>,
+        priors: &[Vec<Placed>],
         seed: u64,
-    ) -> Result<level_set::Problem, Refusal> {
+    ) -> Result<Outcomes, Refusal> {
         if let Some(index) = domain
             .axes()
             .iter()
@@ -231,14 +206,46 @@ impl LevelSetGoal {
             ));
         }
         if let Some(travel) = &self.travel {
-            travel.on(&domain)?;
+            travel.on(domain)?;
         }
+        self.sought.check_apart_from(domain.axes())?;
+        let mut shares = Vec::from_iter(self.sought.iter().map(|_| Vec::new()));
         for (index, prior) in priors.iter().enumerate() {
             let pointer = format!("/priors/{index}");
-            prior
-                .values
-                .iter()
-                .try_for_each(|&value| check_value(&pointer, value, self.value_scale))?;
+            let parts = self
+                .sought
+                .parts_of(prior)
+                .map_err(|refusal| refusal.within(&pointer))?;
+            for ((share, part), (_, rule)) in shares.iter_mut().zip(parts).zip(self.sought.iter()) {
+                let mut values = part.iter().flat_map(|part| &part.values);
+                values.try_for_each(|&value| check_value(&pointer, value, rule.value_scale()))?;
+                share.extend(part);
+            }
+        }
+        let outcome = |((name, rule), priors): ((&str, &Rule), _)| {
+            let problem = self.problem(rule, Arc::clone(domain), priors, seed)?.into();
+            Ok(level_set::Outcome {
+                name: name.to_owned(),
+                problem,
+            })
+        };
+        let outcomes = self.sought.iter().zip(shares).map(outcome);
+        Ok(Outcomes::new(outcomes.collect::<Result<_, Refusal>>()?))
+    }
+
+    fn problem(
+        &self,
+        rule: &Rule,
+        domain: Arc<Domain>,
+        priors: Vec<Arc<PriorData>>,
+        seed: u64,
+    ) -> Result<level_set::Problem, Refusal> {
+        if priors.len() > limits::PRIORS {
+            let detail = format!(
+                "a campaign may have at most {} priors of one value",
+                limits::PRIORS
+            );
+            return Err(Refusal::too_large("/priors", detail));
         }
         let fixed = self
             .model
@@ -251,18 +258,19 @@ impl LevelSetGoal {
             fixed: fixed
                 .transpose()
                 .map_err(|refusal| refusal.within("/model/fixed"))?,
-            noise_sd: self.noise_sd,
-            value_scale: self.value_scale,
+            noise_sd: rule.noise_sd(),
+            value_scale: rule.value_scale(),
             estimation: Default::default(),
+            trials: rule.trials(),
         };
         model
-            .check(&priors)
+            .check(&domain, &priors)
             .map_err(|error| Refusal::invalid(error.field(), &error))?;
         Ok(level_set::Problem {
             domain,
             priors,
             model,
-            target: self.target()?,
+            target: rule.target()?,
             beta: self.beta,
             acquisition: self.acquisition,
             target_f1: self.target_f1,
@@ -291,41 +299,5 @@ impl FixedSpec {
             length_scales,
             signal_sd: self.signal_sd,
         })
-    }
-}
-
-/// The value of a reading.
-pub(super) fn value_of(problem: &level_set::Problem, finding: &Finding) -> Result<f64, Refusal> {
-    match *finding {
-        Finding::Value { value, sd } => {
-            check_value("/value", value, problem.model.value_scale)?;
-            check_sd(sd).map(|()| value)
-        }
-        Finding::Outputs(_) => Err(Refusal::invalid(
-            "/outputs",
-            "only a calibration takes outputs: send a value",
-        )),
-    }
-}
-
-pub(super) fn check_value(pointer: &str, value: f64, scale: ValueScale) -> Result<(), Refusal> {
-    let rule = if !(-limits::VALUE..=limits::VALUE).contains(&value) {
-        format!(
-            "{value:e} is not a finite number within ±{:e}",
-            limits::VALUE
-        )
-    } else if scale == ValueScale::Log && value <= 0.0 {
-        format!("values must be positive when value_scale is log, and one is {value}")
-    } else {
-        return Ok(());
-    };
-    Err(Refusal::invalid(pointer, rule))
-}
-
-fn require(holds: bool, pointer: &str, rule: &str) -> Result<(), Refusal> {
-    if holds {
-        Ok(())
-    } else {
-        Err(Refusal::invalid(pointer, rule))
     }
 }

@@ -8,7 +8,9 @@ pub const TOLD_AT_ONCE: usize = 2 * OBSERVATIONS;
 pub const ASKED_AT_ONCE: usize = 384;
 /// Points in one prediction.
 pub const PREDICTED_AT_ONCE: usize = 250_000;
-/// Priors of one campaign.
+/// Outcomes of one campaign.
+pub const OUTCOMES: usize = 8;
+/// Priors of one campaign, or of each of its outcomes.
 pub const PRIORS: usize = 8;
 /// Cells of a prior on a grid.
 pub const PRIOR_CELLS: usize = 1_000_000;

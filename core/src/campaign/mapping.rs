@@ -3,12 +3,12 @@
 use super::Fit;
 use crate::calibration;
 use crate::domain::{Domain, Points, View};
-use crate::level_set::{self, Class, Target};
+use crate::level_set::{self, Class, JointMap, Outcomes, Target};
 
 /// What a fit says of some points, with an entry for each.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Map {
-    /// Of a level set campaign.
+    /// Of a level set campaign with one outcome, or of one outcome by itself.
     LevelSet {
         /// The value at each point, and how sure that is.
         estimates: level_set::Map,
@@ -16,6 +16,15 @@ pub enum Map {
         target: Target,
         /// Half the width of the band that decides a class, in standard deviations.
         beta: f64,
+        /// Whether the value is the chance of a pass.
+        is_chance: bool,
+    },
+    /// Of a level set campaign with several outcomes.
+    Joint {
+        /// Where all hold, and each by itself.
+        estimates: JointMap,
+        /// Their names and targets.
+        outcomes: Outcomes,
     },
     /// Of a calibration campaign.
     Calibration {
@@ -27,10 +36,27 @@ pub enum Map {
 }
 
 impl Map {
+    /// The `estimates` of the outcome that has this `problem`.
+    pub fn of_outcome(estimates: level_set::Map, problem: &level_set::Problem) -> Self {
+        Self::LevelSet {
+            estimates,
+            target: problem.target,
+            beta: problem.beta,
+            is_chance: problem.model.trials.is_some(),
+        }
+    }
+
     /// The surface that is compared with the [`edges`](Self::edges), if there is one yet.
     pub fn values(&self) -> Option<&[f64]> {
         match self {
-            Self::LevelSet { estimates, .. } => Some(&estimates.mean),
+            Self::LevelSet {
+                estimates,
+                is_chance: false,
+                ..
+            } => Some(&estimates.mean),
+            // An unsure chance averages towards a half, whichever side of the threshold is likelier.
+            Self::LevelSet { estimates, .. } => Some(&estimates.probability),
+            Self::Joint { estimates, .. } => Some(&estimates.probability),
             Self::Calibration { implausibility, .. } => implausibility.as_deref(),
         }
     }
@@ -38,7 +64,12 @@ impl Map {
     /// The rising values at which the class changes.
     pub fn edges(&self) -> Vec<f64> {
         match self {
-            Self::LevelSet { target, .. } => target.edges(),
+            Self::LevelSet {
+                target,
+                is_chance: false,
+                ..
+            } => target.edges(),
+            Self::LevelSet { .. } | Self::Joint { .. } => vec![0.5],
             Self::Calibration { cutoff, .. } => vec![*cutoff],
         }
     }
@@ -47,6 +78,7 @@ impl Map {
     pub fn class(&self, point: usize) -> Class {
         match (self, self.values()) {
             (Self::LevelSet { estimates, .. }, _) => estimates.class[point],
+            (Self::Joint { estimates, .. }, _) => estimates.class[point],
             (_, None) => Class::Undecided,
             (Self::Calibration { cutoff, .. }, Some(scores)) if scores[point] > *cutoff => {
                 Class::Above
@@ -60,15 +92,11 @@ impl Fit {
     /// What the fit says of some points.
     pub fn predict(&self, points: &Points) -> Map {
         match self {
-            Self::LevelSet(fit) => Map::LevelSet {
-                estimates: if points == fit.problem().domain.cells().points() {
-                    fit.map()
-                } else {
-                    fit.predict(points)
-                },
-                target: fit.problem().target,
-                beta: fit.problem().beta,
+            Self::LevelSet(fit) if fit.outcomes().are_several() => Map::Joint {
+                estimates: fit.predict_jointly(points),
+                outcomes: fit.outcomes().clone(),
             },
+            Self::LevelSet(fit) => Map::of_outcome(fit.predict(points), fit.problem()),
             Self::Calibration(fit) => Map::Calibration {
                 implausibility: fit.ruled_out(points).map(|judged| judged.implausibility),
                 cutoff: fit.cutoff(),

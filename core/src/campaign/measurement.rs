@@ -6,20 +6,21 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::rounding::{self, Digits};
-use super::{Definition, Finding, Refusal, limits};
+use super::{Definition, Finding, NamedValues, Refusal, Shown, limits};
 use crate::calibration::Outputs;
 use crate::domain::NamedPoint;
+use crate::value::Written;
 
 /// What an instrument found at one point.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(into = "MeasurementFields", from = "MeasurementFields")]
+#[serde(into = "MeasurementFields", try_from = "MeasurementFields")]
 pub struct Measurement {
     /// Where, by axis name.
     pub point: NamedPoint,
     /// What.
     pub finding: Finding,
-    /// The one number that stands for the finding: for outputs, their discrepancy.
-    pub value: f64,
+    /// The discrepancy of a simulator's outputs, or else the first number in the finding.
+    pub number: f64,
     /// What the user said beside it.
     pub notes: Notes,
 }
@@ -40,8 +41,14 @@ pub struct MeasurementFields {
     /// Where, by axis name.
     #[cfg_attr(feature = "schema", schema(value_type = Object))]
     pub point: NamedPoint,
-    /// The reading, in the user's units. In a calibration, the run's discrepancy.
-    pub value: f64,
+    /// The reading, as it was told. In a calibration, the run's discrepancy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schema(nullable = false))]
+    pub value: Option<Written>,
+    /// In place of `value`, those of several outcomes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schema(value_type = Option<HashMap<String, Written>>, nullable = false))]
+    pub values: Option<NamedValues>,
     /// What a calibration's simulator gave, by experiment.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schema(value_type = Option<HashMap<String, Vec<f64>>>))]
@@ -63,7 +70,7 @@ impl Measurement {
         notes: Notes,
         definition: &Definition,
     ) -> Result<Self, Refusal> {
-        let value = definition.value_of(&finding)?;
+        let (finding, number) = definition.admit(&finding)?;
         if notes.metadata().map_or(0, str::len) > limits::METADATA_BYTES {
             let detail = format!("metadata may hold at most {} bytes", limits::METADATA_BYTES);
             return Err(Refusal::too_large("/metadata", detail));
@@ -71,9 +78,18 @@ impl Measurement {
         Ok(Self {
             point,
             finding,
-            value,
+            number,
             notes,
         })
+    }
+
+    /// What it says, in brief.
+    pub fn shown(&self) -> Shown {
+        match &self.finding {
+            Finding::Value { value, .. } => Shown::One(value.clone()),
+            Finding::Values(values) => Shown::Several(values.clone()),
+            Finding::Outputs(_) => Shown::One(self.number.into()),
+        }
     }
 
     /// Whether it is the same reading, but for coordinates rounded to these `digits`.
@@ -97,17 +113,21 @@ impl Notes {
 }
 
 impl From<Measurement> for MeasurementFields {
-    fn from(
-        Measurement {
+    fn from(measurement: Measurement) -> Self {
+        let (value, values) = match measurement.shown() {
+            Shown::One(value) => (Some(value), None),
+            Shown::Several(values) => (None, Some(values)),
+        };
+        let Measurement {
             point,
             finding,
-            value,
             notes,
-        }: Measurement,
-    ) -> Self {
+            ..
+        } = measurement;
         Self {
             point,
             value,
+            values,
             outputs: finding.outputs().cloned(),
             sd: finding.sd(),
             measured_at: notes.measured_at,
@@ -117,19 +137,35 @@ impl From<Measurement> for MeasurementFields {
 }
 
 /// What is stored has passed the rules of its own release, and is held to no later ones.
-impl From<MeasurementFields> for Measurement {
-    fn from(stored: MeasurementFields) -> Self {
-        let (value, sd) = (stored.value, stored.sd);
-        Self {
+impl TryFrom<MeasurementFields> for Measurement {
+    type Error = &'static str;
+
+    fn try_from(stored: MeasurementFields) -> Result<Self, Self::Error> {
+        let first = stored
+            .value
+            .iter()
+            .chain(stored.values.iter().flat_map(NamedValues::values))
+            .next();
+        let number = first
+            .ok_or("a measurement needs a value, or values")?
+            .value()
+            .number();
+        let finding = match (stored.outputs, stored.value) {
+            (Some(outputs), _) => Finding::Outputs(outputs),
+            (None, Some(value)) => Finding::Value {
+                value,
+                sd: stored.sd,
+            },
+            (None, None) => Finding::Values(stored.values.unwrap_or_default()),
+        };
+        Ok(Self {
             point: stored.point,
-            finding: stored
-                .outputs
-                .map_or(Finding::Value { value, sd }, Finding::Outputs),
-            value,
+            finding,
+            number,
             notes: Notes {
                 measured_at: stored.measured_at,
                 metadata: stored.metadata,
             },
-        }
+        })
     }
 }

@@ -1,15 +1,26 @@
 //! A prior as it is stored: by axis name and label, so that it outlives a change of domain.
 
+use std::iter::repeat_n;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::finding::check_sd;
 use super::prior_axis::PriorAxis;
+use super::refusal::require;
 use super::settings::check_name;
 use super::upload::known_axes;
 use super::{Fault, Refusal, limits};
 use crate::domain::{self, Axis, Coordinate, DomainFrom, DomainSpec, MAX_AXES, Points, PriorHints};
 use crate::model::{Layout, PriorData, Variation};
+use crate::value::{Beyond, Value};
+
+/// What a prior says of one outcome, in the model's form, with that outcome's name if it gives one.
+pub(super) type Placed = (Option<String>, Arc<PriorData>);
+
+/// The name of the column that says which outcome a value is of.
+pub(super) const OUTCOME: &str = "outcome";
 
 /// What is known from a similar sample.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,6 +49,10 @@ pub struct PriorOutline {
     /// `grid`, `scattered`, `surface` for a campaign's, or `series`.
     #[cfg_attr(feature = "schema", schema(value_type = String))]
     pub layout: Layout,
+    /// The outcomes that it is of, if it names any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "schema", schema(required = false))]
+    pub outcomes: Vec<String>,
     /// How many values it holds.
     pub count: usize,
     /// How many of them have no place in the domain, such as those with a label that it lacks.
@@ -51,6 +66,12 @@ pub struct PriorTable {
     pub(super) layout: Layout,
     pub(super) axes: Vec<PriorAxis>,
     pub(super) values: Vec<f64>,
+    /// Empty, or for each value that is only a limit, the side on which the truth lies.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) limits: Vec<Option<Beyond>>,
+    /// The outcome that each value is of, if they are named.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) outcomes: Option<PriorAxis>,
     /// Empty, or one for each value.
     pub(super) sds: Vec<Option<f64>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -58,6 +79,19 @@ pub struct PriorTable {
 }
 
 impl PriorTable {
+    /// `values` as they were read, at the points of `axes`.
+    pub(super) fn of_values(layout: Layout, axes: Vec<PriorAxis>, values: &[Value]) -> Self {
+        Self {
+            layout,
+            axes,
+            values: values.iter().map(|value| value.number()).collect(),
+            limits: unless_empty(values.iter().map(|value| value.beyond()).collect()),
+            outcomes: None,
+            sds: Vec::new(),
+            variation: None,
+        }
+    }
+
     /// A fitted surface over `axes`, frozen.
     pub fn of_surface(surface: PriorData, axes: &[Axis]) -> Self {
         let named = axes.iter().enumerate().map(|(index, axis)| {
@@ -70,9 +104,99 @@ impl PriorTable {
             layout: surface.layout,
             axes: named.collect(),
             values: surface.values,
+            limits: surface.limits,
+            outcomes: None,
             sds: surface.sds,
             variation: surface.variation,
         }
+    }
+
+    /// One table of what is known of each outcome, by name.
+    ///
+    /// # Panics
+    /// If there are no `parts`.
+    pub fn of_outcomes(parts: Vec<(String, PriorData)>, axes: &[Axis]) -> Self {
+        Self::joined(
+            parts
+                .into_iter()
+                .map(|(name, data)| (name, Self::of_surface(data, axes)))
+                .collect(),
+        )
+    }
+
+    /// The same of tables that have the same axes in one order. The only part's name may be empty.
+    pub(super) fn joined(mut parts: Vec<(String, Self)>) -> Self {
+        let count = |table: &Self| table.values.len();
+        let names = (parts.iter())
+            .flat_map(|(name, table)| repeat_n(Coordinate::Label(name.clone()), count(table)));
+        let outcomes = (!parts[0].0.is_empty()).then(|| PriorAxis::of(OUTCOME, names));
+        if parts.len() == 1 {
+            return Self {
+                outcomes,
+                ..parts.remove(0).1
+            };
+        }
+        let tables = || parts.iter().map(|(_, table)| table);
+        let join = |(index, first): (usize, &PriorAxis)| PriorAxis {
+            letters: first.letters,
+            ..PriorAxis::of(
+                &first.name,
+                tables().flat_map(|table| table.axes[index].coordinates().cloned()),
+            )
+        };
+        let rows = || tables().flat_map(|table| (0..count(table)).map(move |row| (table, row)));
+        Self {
+            layout: parts[0].1.layout,
+            axes: parts[0].1.axes.iter().enumerate().map(join).collect(),
+            values: rows().map(|(table, row)| table.values[row]).collect(),
+            limits: unless_empty(rows().map(|(table, row)| *table.limits.get(row)?).collect()),
+            outcomes,
+            sds: unless_empty(rows().map(|(table, row)| *table.sds.get(row)?).collect()),
+            variation: None,
+        }
+    }
+
+    /// Its values of one `outcome`. If it names none, it is taken to be of that one.
+    pub fn of_outcome(self, outcome: Option<&str>) -> Result<Self, Refusal> {
+        let (outcome, names) = match (outcome, &self.outcomes) {
+            (None, _) => return Ok(self),
+            (Some(outcome), Some(names)) if names.levels.len() > 1 => (outcome, names),
+            (Some(outcome), _) => return Ok(Self::joined(vec![(outcome.to_owned(), self)])),
+        };
+        let wanted = Coordinate::Label(outcome.to_owned());
+        let own = names
+            .coordinates()
+            .enumerate()
+            .filter(|(_, name)| **name == wanted);
+        let rows = Vec::from_iter(own.map(|(row, _)| row));
+        let detail = format!(
+            "this prior is of {:?}, and not of `{outcome:.60}`",
+            self.outcome_names()
+        );
+        require(!rows.is_empty(), "/outcome", &detail)?;
+        let select = |axis: &PriorAxis| PriorAxis {
+            letters: axis.letters,
+            ..PriorAxis::of(
+                &axis.name,
+                rows.iter()
+                    .map(|&row| axis.levels[axis.rows[row] as usize].clone()),
+            )
+        };
+        Ok(Self {
+            layout: self.layout,
+            axes: self.axes.iter().map(select).collect(),
+            values: picked(&self.values, &rows),
+            limits: picked(&self.limits, &rows),
+            outcomes: Some(select(names)),
+            sds: picked(&self.sds, &rows),
+            variation: None,
+        })
+    }
+
+    /// The outcomes that it names.
+    pub(super) fn outcome_names(&self) -> Vec<String> {
+        let levels = self.outcomes.iter().flat_map(|names| &names.levels);
+        levels.map(Coordinate::to_string).collect()
     }
 
     /// Whether it was given as a grid or as wells.
@@ -134,7 +258,9 @@ impl PriorTable {
             return Err(Refusal::invalid("", detail));
         }
         let can_vary = |variation: &Variation| variation.is_sound(count) && self.sds.len() == count;
-        if !self.axes.iter().all(is_whole)
+        if !self.axes.iter().chain(&self.outcomes).all(is_whole)
+            || self.outcome_names().len() > limits::OUTCOMES
+            || ![0, count].contains(&self.limits.len())
             || ![0, count].contains(&self.sds.len())
             || !self.variation.as_ref().is_none_or(can_vary)
         {
@@ -148,6 +274,7 @@ impl PriorTable {
             .iter()
             .map(|axis| axis.levels.len() as f64)
             .product();
+        let count = count / self.outcome_names().len().max(1);
         let is_scattered = self.layout == Layout::Scattered && lattice > 2.0 * count as f64;
         if count
             > if is_scattered {
@@ -182,8 +309,8 @@ impl PriorTable {
         Ok(())
     }
 
-    /// The values that have a place on `axes`, in the model's form.
-    pub(super) fn place(&self, axes: &[Axis]) -> Result<PriorData, Refusal> {
+    /// The values that have a place on `axes`, in at least one part.
+    pub(super) fn place(&self, axes: &[Axis]) -> Result<Vec<Placed>, Refusal> {
         let find = |axis: &Axis| self.axes.iter().find(|own| own.name == axis.name());
         let columns: Vec<_> = axes.iter().filter_map(find).collect();
         if columns.len() != axes.len() || self.axes.len() != axes.len() {
@@ -197,32 +324,56 @@ impl PriorTable {
             .zip(axes)
             .map(|(column, axis)| column.place_on(axis));
         let places = places.collect::<Result<Vec<_>, _>>()?;
-        let (mut points, mut values, mut sds) = (Points::new(axes.len()), Vec::new(), Vec::new());
-        let (mut point, mut rows) = (Vec::new(), Vec::new());
-        for (row, &value) in self.values.iter().enumerate() {
+        let names = self.outcome_names();
+        let (mut parts, mut point) = (
+            vec![(Points::new(axes.len()), Vec::new()); names.len().max(1)],
+            Vec::new(),
+        );
+        for row in 0..self.values.len() {
             let levels = columns.iter().zip(&places);
             point.clear();
             point.extend(levels.filter_map(|(column, places)| places[column.rows[row] as usize]));
             if point.len() == axes.len() {
+                let outcome = self.outcomes.as_ref().map_or(0, |names| names.rows[row]);
+                let (points, rows) = &mut parts[outcome as usize];
                 points.push(&point);
-                values.push(value);
                 rows.push(row);
-                sds.extend(self.sds.get(row));
             }
         }
-        if values.is_empty() {
-            return Err(Refusal::invalid(
-                "",
-                "no point of the prior has a place on the domain's axes",
-            ));
-        }
-        Ok(PriorData {
-            layout: self.layout,
-            points,
-            values,
-            sds,
-            variation: self.variation.as_ref().map(|all| all.select(&rows)),
-        })
+        let placed = |(outcome, (points, rows)): (usize, (Points, Vec<usize>))| {
+            let data = PriorData {
+                layout: self.layout,
+                points,
+                values: picked(&self.values, &rows),
+                limits: picked(&self.limits, &rows),
+                sds: picked(&self.sds, &rows),
+                variation: self.variation.as_ref().map(|all| all.select(&rows)),
+            };
+            (!rows.is_empty()).then(|| (names.get(outcome).cloned(), Arc::new(data)))
+        };
+        let parts = Vec::from_iter(parts.into_iter().enumerate().filter_map(placed));
+        require(
+            !parts.is_empty(),
+            "",
+            "no point of the prior has a place on the domain's axes",
+        )?;
+        Ok(parts)
+    }
+}
+
+/// Some `rows` of a column, or none if it is empty.
+fn picked<T: Copy>(column: &[T], rows: &[usize]) -> Vec<T> {
+    rows.iter()
+        .filter_map(|&row| column.get(row).copied())
+        .collect()
+}
+
+/// A column that says nothing of any value is left out.
+pub(super) fn unless_empty<T>(column: Vec<Option<T>>) -> Vec<Option<T>> {
+    if column.iter().all(Option::is_none) {
+        Vec::new()
+    } else {
+        column
     }
 }
 
@@ -233,17 +384,19 @@ pub(super) fn size_limit() -> String {
 
 impl Prior {
     /// The prior in the model's form, and in brief.
-    pub(super) fn place(&self, axes: &[Axis]) -> Result<(PriorData, PriorOutline), Refusal> {
+    pub(super) fn place(&self, axes: &[Axis]) -> Result<(Vec<Placed>, PriorOutline), Refusal> {
         check_name("/name", self.name.as_deref())?;
         self.table.check()?;
         let data = self.table.place(axes)?;
+        let used: usize = data.iter().map(|(_, part)| part.values.len()).sum();
         let outline = PriorOutline {
             id: self.id,
             name: self.name.clone(),
             campaign: self.campaign,
-            layout: data.layout,
+            layout: self.table.layout,
+            outcomes: self.table.outcome_names(),
             count: self.table.values.len(),
-            unused: self.table.values.len() - data.values.len(),
+            unused: self.table.values.len() - used,
         };
         Ok((data, outline))
     }

@@ -2,16 +2,20 @@
 
 use std::fmt;
 
+use indexmap::IndexMap;
 use serde::de::{self, DeserializeSeed, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use uuid::Uuid;
 
 use super::json::{Capped, for_each_item};
-use super::prior::size_limit;
+use super::prior::{OUTCOME, size_limit, unless_empty};
 use super::prior_axis::{AxisBuilder, PriorAxis};
+use super::refusal::require;
+use super::settings::check_name;
 use super::{Fault, PriorTable, Refusal, limits};
 use crate::domain::{Coordinate, MAX_AXES, NamedPoint};
 use crate::model::Layout;
+use crate::value::{self, Written};
 
 /// A prior: exactly one of `points`, `grid` and `campaign`.
 #[derive(Debug, Deserialize)]
@@ -27,6 +31,8 @@ pub struct PriorSpec {
     grid: Option<GridSpec>,
     /// Another campaign, whose fitted surface is frozen as it is now.
     campaign: Option<Uuid>,
+    /// The outcome that it is of. Of a source with several, only that one is taken.
+    outcome: Option<String>,
 }
 
 /// Where a prior's values come from.
@@ -34,17 +40,27 @@ pub struct PriorSpec {
 pub enum PriorSource {
     /// They were sent.
     Table(PriorTable),
-    /// They are this campaign's surface.
-    Campaign(Uuid),
+    /// They are this campaign's, or those of one of its outcomes.
+    Campaign(Uuid, Option<String>),
 }
 
 impl PriorSpec {
+    /// The same prior, of this `outcome` whatever it said.
+    pub(super) fn of_outcome(self, outcome: &str) -> Self {
+        Self {
+            outcome: Some(outcome.to_owned()),
+            ..self
+        }
+    }
+
     /// Its name and its source.
     pub fn into_source(self) -> Result<(Option<String>, PriorSource), Refusal> {
+        let outcome = self.outcome.as_deref();
+        check_name("/outcome", outcome)?;
         let source = match (self.points, self.grid, self.campaign) {
-            (Some(points), None, None) => PriorSource::Table(points.0?),
-            (None, Some(grid), None) => PriorSource::Table(grid.into_table()?),
-            (None, None, Some(id)) => PriorSource::Campaign(id),
+            (Some(points), None, None) => PriorSource::Table(points.0?.of_outcome(outcome)?),
+            (None, Some(grid), None) => PriorSource::Table(grid.into_table()?.of_outcome(outcome)?),
+            (None, None, Some(id)) => PriorSource::Campaign(id, self.outcome),
             _ => {
                 return Err(Refusal::invalid(
                     "",
@@ -63,7 +79,10 @@ impl PriorSpec {
 struct SourcePoint {
     #[cfg_attr(feature = "schema", schema(value_type = Object))]
     point: NamedPoint,
-    value: f64,
+    value: Option<Written>,
+    /// In place of `value`, those of several outcomes by name.
+    #[cfg_attr(feature = "schema", schema(value_type = Option<HashMap<String, Written>>))]
+    values: Option<IndexMap<String, Option<Written>>>,
     /// This reading's own noise.
     sd: Option<f64>,
     /// Accepted so that old tells can be sent as they are, and not kept.
@@ -81,45 +100,91 @@ struct SourcePoints(Result<PriorTable, Refusal>);
 
 impl<'de> Deserialize<'de> for SourcePoints {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (mut axes, mut values, mut sds) = (Vec::new(), Vec::new(), Vec::new());
-        let within_limit = for_each_item(
-            deserializer,
-            limits::PRIOR_CELLS,
-            |mut source: SourcePoint| {
-                if values.is_empty() {
-                    axes.extend(
-                        source
-                            .point
-                            .keys()
-                            .take(MAX_AXES + 1)
-                            .map(|name| AxisBuilder::new(name)),
-                    );
-                }
-                for axis in &mut axes {
-                    let coordinate = source.point.swap_remove(axis.name());
-                    axis.push(
-                        coordinate.ok_or_else(|| format!("axis `{}` is missing", axis.name()))?,
-                    );
-                }
-                if let Some(extra) = source.point.keys().next() {
-                    return Err(format!("`{extra}` is not one of the first point's axes"));
-                }
-                values.push(source.value);
-                sds.push(source.sd);
-                Ok(())
-            },
-        )?;
-        if sds.iter().all(Option::is_none) {
-            sds = Vec::new();
+        let mut gathered = Gathered::default();
+        let within_limit = for_each_item(deserializer, limits::PRIOR_CELLS, |source| {
+            gathered.add(source)
+        })?;
+        Ok(Self(within_limit.and_then(|()| gathered.finish())))
+    }
+}
+
+/// The columns of a prior's points so far, with a row for each value.
+#[derive(Default)]
+struct Gathered {
+    axes: Vec<AxisBuilder>,
+    outcomes: Option<AxisBuilder>,
+    values: Vec<value::Value>,
+    sds: Vec<Option<f64>>,
+}
+
+impl Gathered {
+    fn add(&mut self, source: SourcePoint) -> Result<(), String> {
+        if self.axes.is_empty() {
+            self.axes.extend(
+                source
+                    .point
+                    .keys()
+                    .take(MAX_AXES + 1)
+                    .map(|name| AxisBuilder::new(name)),
+            );
+            self.outcomes = source.values.as_ref().map(|_| AxisBuilder::new(OUTCOME));
         }
-        let axes = axes.into_iter().map(AxisBuilder::finish).collect();
-        Ok(Self(within_limit.map(|()| PriorTable {
-            layout: Layout::Scattered,
-            axes,
-            values,
-            sds,
-            variation: None,
-        })))
+        let is_known = |name: &&String| self.axes.iter().any(|axis| axis.name() == *name);
+        let missing = self
+            .axes
+            .iter()
+            .find(|axis| !source.point.contains_key(axis.name()));
+        if let Some(axis) = missing {
+            return Err(format!("axis `{}` is missing", axis.name()));
+        }
+        if let Some(extra) = source.point.keys().find(|name| !is_known(name)) {
+            return Err(format!("`{extra}` is not one of the first point's axes"));
+        }
+        let told = match (source.value, source.values, &mut self.outcomes) {
+            (Some(value), None, None) => vec![value],
+            (None, Some(named), Some(outcomes))
+                if named.len() <= limits::OUTCOMES && source.sd.is_none() =>
+            {
+                let read = named
+                    .into_iter()
+                    .filter_map(|(name, value)| Some((name, value?)));
+                let (names, values): (Vec<_>, Vec<_>) = read.unzip();
+                names
+                    .into_iter()
+                    .for_each(|name| outcomes.push(Coordinate::Label(name)));
+                values
+            }
+            _ => {
+                return Err(format!(
+                    "every point needs a `value`, or else every point `values` of up to {} outcomes and no sd",
+                    limits::OUTCOMES
+                ));
+            }
+        };
+        for value in told {
+            for axis in &mut self.axes {
+                axis.push(source.point[axis.name()].clone());
+            }
+            self.values.push(value.value());
+            self.sds.push(source.sd);
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<PriorTable, Refusal> {
+        let axes = self.axes.into_iter().map(AxisBuilder::finish).collect();
+        let table = PriorTable {
+            outcomes: self.outcomes.map(AxisBuilder::finish),
+            sds: unless_empty(self.sds),
+            ..PriorTable::of_values(Layout::Scattered, axes, &self.values)
+        };
+        let rule = format!("a prior may be of at most {} outcomes", limits::OUTCOMES);
+        require(
+            table.outcome_names().len() <= limits::OUTCOMES,
+            "/points",
+            &rule,
+        )?;
+        Ok(table)
     }
 }
 
@@ -185,14 +250,8 @@ impl GridSpec {
                 letters: false,
             });
         }
-        let values = cells.iter().flatten().copied().collect();
-        Ok(PriorTable {
-            layout: Layout::Grid,
-            axes,
-            values,
-            sds: Vec::new(),
-            variation: None,
-        })
+        let values = Vec::from_iter(cells.iter().flatten().copied());
+        Ok(PriorTable::of_values(Layout::Grid, axes, &values))
     }
 }
 
@@ -201,7 +260,7 @@ impl GridSpec {
 struct Nested {
     /// The length of the arrays at each depth, once one has ended.
     shape: Vec<Option<usize>>,
-    cells: Vec<Option<f64>>,
+    cells: Vec<Option<value::Value>>,
 }
 
 impl<'de> Deserialize<'de> for Nested {
@@ -225,7 +284,7 @@ struct Level<'a> {
 const RAGGED: &str = "arrays at one depth must have the same length, with numbers only innermost";
 
 impl Level<'_> {
-    fn cell<E: de::Error>(self, value: Option<f64>) -> Result<(), E> {
+    fn cell<E: de::Error>(self, value: Option<value::Value>) -> Result<(), E> {
         if self.depth != self.nested.shape.len() {
             return Err(E::custom(RAGGED));
         }
@@ -249,19 +308,28 @@ impl<'de> Visitor<'de> for Level<'_> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("an array, a number or null")
+        formatter.write_str("an array, a number, a limit, true, false or null")
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
-        self.cell(Some(value))
+        self.cell(Some(value.into()))
     }
 
     fn visit_i64<E: de::Error>(self, value: i64) -> Result<(), E> {
-        self.cell(Some(value as f64))
+        self.visit_f64(value as f64)
     }
 
     fn visit_u64<E: de::Error>(self, value: u64) -> Result<(), E> {
-        self.cell(Some(value as f64))
+        self.visit_f64(value as f64)
+    }
+
+    fn visit_bool<E: de::Error>(self, passed: bool) -> Result<(), E> {
+        self.cell(Some(passed.into()))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
+        let written = Written::deserialize(de::value::StrDeserializer::<E>::new(text))?;
+        self.cell(Some(written.value()))
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<(), E> {

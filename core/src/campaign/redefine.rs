@@ -30,17 +30,20 @@ impl Campaign {
         Ok(())
     }
 
-    /// Brings each value up to date: the discrepancy of outputs follows from the experiments.
+    /// Brings each value up to date: the discrepancy of outputs follows from the experiments,
+    /// and ones and zeros may have become passes and fails.
     fn rescore(&mut self) {
         let rescored = self.observations().filter_map(|entry| {
             let old = &entry.record.measurement;
-            let value = self
-                .definition()
-                .value_of(&old.finding)
-                .ok()
-                .filter(|&value| value != old.value)?;
+            let admitted = self.definition().admit(&old.finding).ok();
+            let (finding, number) = admitted.filter(|(finding, number)| {
+                *finding != old.finding || finding.outputs().is_some() && *number != old.number
+            })?;
             let mut observation = entry.record.clone();
-            observation.measurement.value = value;
+            (
+                observation.measurement.finding,
+                observation.measurement.number,
+            ) = (finding, number);
             Some(observation)
         });
         for observation in rescored.collect::<Vec<_>>() {
@@ -64,7 +67,7 @@ impl Campaign {
             .filter(|old| old.is_live());
         live.try_for_each(|old| {
             definition
-                .value_of(&old.measurement.finding)
+                .admit(&old.measurement.finding)
                 .map(drop)
                 .map_err(|refusal| {
                     Refusal::invalid(

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use serde::Serialize;
 use uuid::Uuid;
 
+use super::Shown;
 use crate::domain::DomainError;
 use crate::table::{Choice, TableError};
 
@@ -72,9 +73,9 @@ pub struct Conflict {
     /// The stored observation.
     pub observation: Uuid,
     /// The stored value.
-    pub old: f64,
+    pub old: Shown,
     /// The value sent; null for a failure.
-    pub new: Option<f64>,
+    pub new: Option<Shown>,
 }
 
 impl Refusal {
@@ -120,6 +121,15 @@ impl Refusal {
         self.context.row = Some(row);
         self.detail = format!("row {row}: {}", self.detail);
         self
+    }
+}
+
+/// Refuses the field at `pointer`, unless its `rule` holds.
+pub(super) fn require(holds: bool, pointer: &str, rule: &str) -> Result<(), Refusal> {
+    if holds {
+        Ok(())
+    } else {
+        Err(Refusal::invalid(pointer, rule))
     }
 }
 

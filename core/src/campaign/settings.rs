@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Draft, Goal, Refusal, limits};
+use super::{Draft, Goal, Refusal, Rule, Sought, limits};
+use crate::model::ValueScale;
 
 /// Seven days, because experiments are slow.
 const DEFAULT_LEASE_SECONDS: u32 = 7 * 24 * 3600;
@@ -56,12 +57,23 @@ impl Settings {
         Ok(self)
     }
 
-    /// The unit of the value, if it has one.
-    pub fn unit(&self) -> Option<&str> {
+    /// What a level set campaign measures at each point.
+    pub fn sought(&self) -> Option<&Sought> {
         match &self.goal {
-            Goal::LevelSet(goal) => goal.unit(),
+            Goal::LevelSet(goal) => Some(goal.sought()),
             Goal::Calibration(_) => None,
         }
+    }
+
+    /// The unit of the one value, if it has one.
+    pub fn unit(&self) -> Option<&str> {
+        self.sought()?.only()?.unit()
+    }
+
+    /// The scale on which the one value is modelled.
+    pub fn value_scale(&self) -> ValueScale {
+        let rule = self.sought().and_then(Sought::only);
+        rule.map_or(ValueScale::Linear, Rule::value_scale)
     }
 
     /// The seconds for which a suggestion stays open; none if it never expires.

@@ -12,6 +12,7 @@ use super::{
     Definition, Fault, Measurement, Observation, Refusal, Suggestion, SuggestionState, json, limits,
 };
 use crate::domain::{Domain, NamedPoint, Point};
+use crate::level_set::Values;
 use crate::model::Reading;
 
 /// How far a campaign has come.
@@ -181,13 +182,16 @@ impl Campaign {
         live.filter_map(|entry| Some((&entry.record, entry.point.as_ref()?)))
     }
 
-    /// The [`readings`](Self::readings) in the model's form.
-    pub fn model_readings(&self) -> Vec<Reading> {
+    /// The [`readings`](Self::readings) in the model's form. A calibration's are their discrepancies.
+    pub fn model_readings(&self) -> Vec<Reading<Values>> {
+        let sought = self.definition.settings().sought();
         let readings = self.readings().map(|(observation, point)| {
-            let Measurement { value, finding, .. } = &observation.measurement;
+            let Measurement {
+                number, finding, ..
+            } = &observation.measurement;
             Reading {
                 point: point.clone(),
-                value: *value,
+                value: sought.map_or_else(|| (*number).into(), |sought| sought.values_of(finding)),
                 sd: finding.sd(),
             }
         });

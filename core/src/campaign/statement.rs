@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use serde::de;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 use uuid::Uuid;
 
-use super::finding::HOW_TO_FAIL;
+use super::finding::{HOW_TO_FAIL, WHAT_A_VALUE_IS};
 use super::json::{self, Capped};
-use super::{Definition, Finding, Labels, Notes, Refusal, limits, upload};
+use super::{Definition, Finding, Labels, NamedValues, Notes, Refusal, limits, upload};
 use crate::calibration::Outputs;
 use crate::domain::{Axis, Coordinate, Domain, NamedPoint};
 use crate::table::{self, Plate, ReadingRow};
+use crate::value::Written;
 
 /// One entry of a tell: a reading, or the news that there is none.
 #[derive(Debug, Default, Deserialize)]
@@ -26,7 +28,10 @@ pub struct TellEntry {
     pub point: Option<NamedPoint>,
     /// The reading. In a calibration, a squared distance from the data that you computed.
     #[serde(default, deserialize_with = "reading")]
-    pub value: Option<f64>,
+    pub value: Option<Written>,
+    /// In place of `value`, the readings of several outcomes by name. Some may be null or left out.
+    #[cfg_attr(feature = "schema", schema(value_type = Option<HashMap<String, Written>>))]
+    pub values: Option<IndexMap<String, Option<Written>>>,
     /// In place of `value`, what a calibration's simulator gave, by experiment.
     #[serde(default, deserialize_with = "outputs")]
     #[cfg_attr(feature = "schema", schema(value_type = Option<HashMap<String, Vec<f64>>>))]
@@ -104,26 +109,35 @@ impl Statement {
             suggestion,
             point,
             value,
+            values,
             outputs,
             sd,
             measured_at,
             metadata,
             failed,
         } = entry;
+        let read = |(name, value): (String, Option<Written>)| Some((name, value?));
+        let values: Option<NamedValues> =
+            values.map(|all| all.into_iter().filter_map(read).collect());
         match (failed, suggestion) {
             (None, _) => Ok(Self::Found {
                 suggestion,
                 point,
-                finding: Finding::new(value, sd, outputs)?,
+                finding: Finding::new(value, values, sd, outputs)?,
                 notes: Notes {
                     measured_at,
                     metadata,
                 },
             }),
-            _ if value.is_some() || outputs.is_some() => Err(Refusal::invalid(
-                "/failed",
-                "send either value or failed, not both",
-            )),
+            _ if value.is_some()
+                || outputs.is_some()
+                || values.is_some_and(|read| !read.is_empty()) =>
+            {
+                Err(Refusal::invalid(
+                    "/failed",
+                    "send either value or failed, not both",
+                ))
+            }
             (Some(failure), Some(suggestion)) => Ok(Self::Failed {
                 suggestion,
                 failure,
@@ -233,7 +247,8 @@ fn from_row(row: ReadingRow, domain: &Domain) -> Result<TellEntry, Refusal> {
         point: row
             .point
             .map(|cells| domain.axes().iter().zip(cells).map(name).collect()),
-        value: row.value,
+        value: row.value.map(Into::into),
+        values: None,
         outputs: row.outputs.map(Arc::new),
         sd: row.sd,
         measured_at: row.measured_at,
@@ -277,10 +292,10 @@ impl Origin {
     }
 }
 
-/// Reads an optional number, and answers anything else by pointing to `failed`.
-fn reading<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+/// Reads an optional value, and answers anything else by pointing to `failed`.
+fn reading<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Written>, D::Error> {
     Option::deserialize(deserializer)
-        .map_err(|_| de::Error::custom(format!("value must be a finite number; {HOW_TO_FAIL}")))
+        .map_err(|_| de::Error::custom(format!("{WHAT_A_VALUE_IS}; {HOW_TO_FAIL}")))
 }
 
 /// Reads optional outputs, and answers a null or a text among them by pointing to `failed`.

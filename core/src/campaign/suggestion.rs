@@ -34,7 +34,7 @@ pub struct Suggestion {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 pub struct Expectation {
-    /// The expected reading.
+    /// The expected reading, or the chance of a pass. Null, like `sd`, among several outcomes.
     pub mean: Option<f64>,
     /// The standard deviation of the surface.
     pub sd: Option<f64>,

@@ -9,7 +9,7 @@ use super::statement::{Origin, Statement};
 use super::told::contradiction;
 use super::{
     Campaign, Conflict, Duplicates, Edit, Failure, Intent, Measurement, Observation, Receipt,
-    Refusal, RowCounts, Statements, Suggestion, SuggestionState, Told,
+    Refusal, RowCounts, Shown, Statements, Suggestion, SuggestionState, Told,
 };
 use crate::domain::NamedPoint;
 
@@ -164,17 +164,12 @@ impl Telling<'_> {
         if let Some(old) = self.answer_to(suggestion) {
             // A retraction makes room for a new answer, but an edited row of a file may be a slip.
             let is_taken = old.is_live() || origin.row().is_some();
-            if is_taken && self.intent.changed.is_none() {
-                return conflict(&old, Some(suggestion), Some(new.value), origin);
+            if is_taken && self.intent.changed.is_none() && !(old.is_live() && adds_to(&old, &new))
+            {
+                return conflict(&old, Some(suggestion), Some(new.shown()), origin);
             }
             if is_taken && old.is_live() {
-                let id = old.id;
-                let new = Measurement {
-                    notes: new.notes.or(&old.measurement.notes),
-                    ..new
-                };
-                self.campaign.supersede(old, new, Edit::Tell, self.now);
-                return Effect::Corrected(Some(id));
+                return self.amend(old, new);
             }
         }
         // The row of a work list may have been told by its point, which closed its suggestion.
@@ -189,6 +184,18 @@ impl Telling<'_> {
         self.campaign
             .settle(suggestion, SuggestionState::Answered, Some(id));
         Effect::Stored(Some(id))
+    }
+
+    /// Replaces what `old` says, and keeps whatever `new` leaves unsaid.
+    fn amend(&mut self, old: Observation, new: Measurement) -> Effect {
+        let (id, was) = (old.id, &old.measurement);
+        let new = Measurement {
+            notes: new.notes.or(&was.notes),
+            finding: new.finding.completing(&was.finding),
+            ..new
+        };
+        self.campaign.supersede(old, new, Edit::Tell, self.now);
+        Effect::Corrected(Some(id))
     }
 
     fn fail(
@@ -251,11 +258,21 @@ impl Telling<'_> {
         }
         let old = self.earlier.take_twin(self.campaign, new, may_be)?;
         Some(match self.intent.duplicates {
+            Some(_) if old.is_live() && adds_to(old, new) => {
+                let point = old.measurement.point.clone();
+                self.amend(
+                    old.clone(),
+                    Measurement {
+                        point,
+                        ..new.clone()
+                    },
+                )
+            }
             Some(_) => Effect::Repeated {
                 id: Some(old.id),
                 revision: old.told_in,
             },
-            None => conflict(old, None, Some(new.value), origin),
+            None => conflict(old, None, Some(new.shown()), origin),
         })
     }
 
@@ -283,17 +300,26 @@ impl Telling<'_> {
     }
 }
 
+/// Whether `new` gives outcomes that `old` lacks, at its point, and contradicts none that it has.
+fn adds_to(old: &Observation, new: &Measurement) -> bool {
+    let was = &old.measurement;
+    let together = new.finding.clone().completing(&was.finding);
+    together != was.finding
+        && together.covers(&was.finding)
+        && rounding::agree(&was.point, &new.point, Digits::General)
+}
+
 fn conflict(
     old: &Observation,
     suggestion: Option<&Suggestion>,
-    new: Option<f64>,
+    new: Option<Shown>,
     origin: Origin,
 ) -> Effect {
     Effect::Conflicting(Conflict {
         row: origin.row(),
         suggestion: suggestion.map(|suggestion| suggestion.id),
         observation: old.id,
-        old: old.measurement.value,
+        old: old.measurement.shown(),
         new,
     })
 }

@@ -1,7 +1,7 @@
 //! Files as priors, candidates, cells and a region.
 
 use super::prior_axis::{self, PriorAxis};
-use super::{Definition, Labels, PriorTable, Problem, Refusal, json, limits};
+use super::{Definition, Labels, PriorTable, Refusal, json, limits};
 use crate::domain::{
     Axis, AxisScale, AxisSpec, Coordinate, DomainSpec, MAX_AXES, MAX_CELLS, RegionSpec,
 };
@@ -66,6 +66,8 @@ impl PriorTable {
             layout,
             axes,
             values,
+            limits: Vec::new(),
+            outcomes: None,
             sds: Vec::new(),
             variation: None,
         }
@@ -75,10 +77,7 @@ impl PriorTable {
 impl Upload<'_> {
     /// Reads the file as a further prior of a campaign.
     pub fn prior_of(&self, campaign: &Definition) -> Result<PriorTable, Refusal> {
-        let scale = match campaign.problem() {
-            Problem::LevelSet(problem, _) => problem.model.value_scale,
-            Problem::Calibration(_) => ValueScale::default(),
-        };
+        let scale = campaign.settings().value_scale();
         self.prior(&known_axes(campaign.domain().axes()), scale)
     }
 

@@ -3,7 +3,7 @@
 use super::circle::Circle;
 use super::error::quoted;
 use super::levels::{Levels, tidy};
-use super::{Coordinate, DomainError, NamedPoint, Normal, Point, letters};
+use super::{Coordinate, DomainError, Monotonic, NamedPoint, Normal, Point, letters};
 
 /// A measurement counts for a site within this share of the way to the next one.
 pub(super) const SITE_SHARE: f64 = 0.25;
@@ -23,6 +23,7 @@ pub struct Axis {
     pub(super) labels: Option<Vec<String>>,
     pub(super) is_log: bool,
     pub(super) normal: Option<Normal>,
+    pub(super) monotonic: Option<Monotonic>,
     pub(super) circle: Option<Circle>,
     pub(super) has_letters: bool,
 }
@@ -89,6 +90,11 @@ impl Axis {
     /// A calibration's prior belief about this parameter, unless it is uniform.
     pub fn normal(&self) -> Option<Normal> {
         self.normal
+    }
+
+    /// The one way in which the value moves along it, if that is known.
+    pub fn monotonic(&self) -> Option<Monotonic> {
+        self.monotonic
     }
 
     /// Maps the bounds to 0 and 1, through the logarithm on a log axis. The only value of a

@@ -75,6 +75,9 @@ impl Axis {
         }
         let rule = "`letters` are for a numeric axis: a category has its own labels";
         require(!spec.letters || labels.is_none(), "letters", rule)?;
+        let rule = "`monotonic` needs an axis with a low and a high end: a category or a periodic axis has none";
+        let has_ends = labels.is_none() && spec.period.is_none();
+        require(spec.monotonic.is_none() || has_ends, "monotonic", rule)?;
         let axis = Self {
             name: name.clone(),
             unit: unit.map(str::to_owned),
@@ -83,6 +86,7 @@ impl Axis {
             labels,
             is_log,
             normal: spec.normal,
+            monotonic: spec.monotonic,
             circle: None,
             has_letters: spec.letters,
         };

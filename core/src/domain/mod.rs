@@ -54,7 +54,9 @@ pub use lattice::Lattice;
 pub use point::{Coordinate, NamedPoint, Point, Points, squared_distance};
 pub use polygon::{Polygon, Position, Ring};
 pub use request::Request;
-pub use spec::{AxisScale, AxisSpec, ConstraintSpec, DomainSpec, Normal, NumberType, RegionSpec};
+pub use spec::{
+    AxisScale, AxisSpec, ConstraintSpec, DomainSpec, Monotonic, Normal, NumberType, RegionSpec,
+};
 pub use tiling::{MAX_PIXELS, Raster, Tiling};
 pub use travel::{Travel, Trip};
 pub use view::View;

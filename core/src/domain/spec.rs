@@ -78,6 +78,9 @@ pub struct AxisSpec {
     /// The distance after which positions repeat, such as 360 for an angle: the two ends meet.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub period: Option<f64>,
+    /// Says that the value, or the chance of a pass, never moves the other way along this axis.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub monotonic: Option<Monotonic>,
     /// Whether 1 is written A, 2 is B and 27 is AA, from the top down, as a plate's rows are.
     /// Points are given out as numbers, and may be told either way.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -123,6 +126,17 @@ pub enum AxisScale {
     Linear,
     /// By ratios.
     Log,
+}
+
+/// The one way in which a value moves as an axis rises.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Monotonic {
+    /// It never falls.
+    Increasing,
+    /// It never rises.
+    Decreasing,
 }
 
 /// The numbers that an axis allows.

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::kernel::Tile;
 use super::{Kernel, Rows};
 use crate::numeric::Matrix;
 
@@ -15,6 +16,8 @@ const TILES_A_TASK: usize = 64;
 pub struct Covariance {
     pub(super) kernel: Kernel,
     pub(super) values: Vec<f64>,
+    /// How many features a point has, if a site may be a difference of two.
+    width: Option<usize>,
 }
 
 impl Covariance {
@@ -23,6 +26,17 @@ impl Covariance {
         Self {
             kernel,
             values: logs.iter().map(|log| log.exp()).collect(),
+            width: None,
+        }
+    }
+
+    /// The same, where a site may also be the difference between two points of `width` features. Its
+    /// row then holds the first point, the second, and a one.
+    #[must_use]
+    pub fn with_differences(self, width: usize) -> Self {
+        Self {
+            width: Some(width),
+            ..self
         }
     }
 
@@ -37,7 +51,7 @@ impl Covariance {
         strips
             .with_min_len(8 * TILES_A_TASK)
             .for_each(|(strip, columns)| {
-                strip.copy_from_slice(&self.kernel.tile(&self.values, left, columns));
+                strip.copy_from_slice(&self.tile(left, columns));
             });
         Matrix::from_vec(left.len(), right.len(), entries)
     }
@@ -53,9 +67,7 @@ impl Covariance {
             .for_each(|(index, strip)| {
                 let first = index * width;
                 let (below, columns) = (first..count, first..first + strip.len() / count);
-                let tile = self
-                    .kernel
-                    .tile(&self.values, sites.slice(below), sites.slice(columns));
+                let tile = self.tile(sites.slice(below), sites.slice(columns));
                 for (column, part) in strip.chunks_mut(count).zip(tile.chunks(count - first)) {
                     column[first..].copy_from_slice(part);
                 }
@@ -65,7 +77,42 @@ impl Covariance {
 
     /// The variance of each site.
     pub fn diagonal<'a>(&self, sites: impl Into<Rows<'a>>) -> Vec<f64> {
-        self.kernel.diagonal(&self.values, sites.into())
+        let sites = sites.into();
+        if self.subtracted(sites).is_none() {
+            return self.kernel.diagonal(&self.values, sites);
+        }
+        let own = |site: Rows| self.tile(site, site)[0];
+        sites.chunks(1).into_iter().map(own).collect()
+    }
+
+    fn tile(&self, left: Rows, right: Rows) -> Tile {
+        let mut tile = self.tile_to_points(left, right);
+        if let Some((others, weights)) = self.subtracted(right) {
+            let weights = weights
+                .iter()
+                .flat_map(|weight| std::iter::repeat_n(weight, left.len()));
+            subtract(&mut tile, &self.tile_to_points(left, others), weights);
+        }
+        tile
+    }
+
+    fn tile_to_points(&self, left: Rows, right: Rows) -> Tile {
+        let mut tile = self.kernel.tile(&self.values, left, right);
+        if let Some((others, weights)) = self.subtracted(left) {
+            let other = self.kernel.tile(&self.values, others, right);
+            subtract(&mut tile, &other, weights.iter().cycle());
+        }
+        tile
+    }
+
+    fn subtracted<'a>(&self, sites: Rows<'a>) -> Option<(Rows<'a>, &'a [f64])> {
+        sites.subtracted(self.width?)
+    }
+}
+
+fn subtract<'a>(tile: &mut [f64], other: &[f64], weights: impl Iterator<Item = &'a f64>) {
+    for ((entry, other), weight) in tile.iter_mut().zip(other).zip(weights) {
+        *entry -= weight * other;
     }
 }
 

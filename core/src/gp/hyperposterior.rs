@@ -159,7 +159,7 @@ impl Hyperposterior<'_> {
     /// For each hyperparameter, `tr(A⁻¹ ∂A)` and the column `∂A α`, without ever holding `∂A`.
     /// Like `α`, that column runs through the outputs in turn.
     fn differentiate(&self, logs: &[f64], inverse: &Matrix, alpha: &[f64]) -> (Vec<f64>, Matrix) {
-        let Covariance { kernel, values } = Covariance::new(self.kernel.clone(), logs);
+        let Covariance { kernel, values, .. } = Covariance::new(self.kernel.clone(), logs);
         let (sites, count) = (Rows::from(self.sites), self.sites.nrows());
         let strips = sites
             .chunks(strip_width(count))

@@ -3,7 +3,7 @@
 use std::ops::{Add, Mul, Range};
 
 use super::{Parameter, Rows, Shape};
-use crate::numeric::simd;
+use crate::numeric::{linalg, simd};
 
 /// A covariance function of sites, in terms of hyperparameters that are given later.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +12,8 @@ pub enum Kernel {
     Constant,
     /// The inner product of these features.
     Linear(Range<usize>),
+    /// A tilt along these features, around the middle of their range from 0 to 1.
+    Plane(Vec<usize>),
     /// A correlation that falls with distance over features, each with its length scale.
     Stationary(Shape, Vec<(usize, Parameter)>),
     /// A kernel times the square of an amplitude.
@@ -50,6 +52,14 @@ impl Kernel {
         match self {
             Self::Constant => vec![1.0; left.len() * right.len()],
             Self::Linear(features) => inner_products(features.clone(), left, right),
+            Self::Plane(features) => {
+                let mut tile = vec![0.0; left.len() * right.len()];
+                for &feature in features {
+                    let (left, right) = (left.feature(feature), right.feature(feature));
+                    accumulate(&mut tile, left, right, |a, b| (a - 0.5) * (b - 0.5));
+                }
+                tile
+            }
             Self::Stationary(shape, lengths) => {
                 let mut tile = squared_distances(lengths, values, left, right);
                 shape.correlate(&mut tile);
@@ -77,15 +87,8 @@ impl Kernel {
     pub(super) fn diagonal(&self, values: &[f64], sites: Rows) -> Vec<f64> {
         match self {
             Self::Constant | Self::Stationary(..) => vec![1.0; sites.len()],
-            Self::Linear(features) => {
-                let mut totals = vec![0.0; sites.len()];
-                for feature in features.clone() {
-                    simd::update(&mut totals, sites.feature(feature), |total, x| {
-                        total + x * x
-                    });
-                }
-                totals
-            }
+            Self::Linear(features) => squares(features.clone(), sites, 0.0),
+            Self::Plane(features) => squares(features.iter().copied(), sites, 0.5),
             Self::Scaled(amplitude, inner) => {
                 let mut variances = inner.diagonal(values, sites);
                 scale(&mut variances, values[amplitude.0].powi(2));
@@ -107,7 +110,9 @@ impl Kernel {
     /// A tile with its derivatives, by the sum and product rules.
     pub(super) fn differentiate(&self, values: &[f64], left: Rows, right: Rows) -> Differentiated {
         match self {
-            Self::Constant | Self::Linear(_) => (self.tile(values, left, right), Vec::new()),
+            Self::Constant | Self::Linear(_) | Self::Plane(_) => {
+                (self.tile(values, left, right), Vec::new())
+            }
             Self::Stationary(shape, lengths) => {
                 let mut tile = squared_distances(lengths, values, left, right);
                 let mut slope = tile.clone();
@@ -183,7 +188,23 @@ fn multiply(tile: &mut [f64], other: &[f64]) {
     simd::update(tile, other, |mine, theirs| mine * theirs);
 }
 
+fn squares(features: impl Iterator<Item = usize>, sites: Rows, middle: f64) -> Vec<f64> {
+    let mut totals = vec![0.0; sites.len()];
+    for feature in features {
+        simd::update(&mut totals, sites.feature(feature), move |total, x| {
+            total + (x - middle) * (x - middle)
+        });
+    }
+    totals
+}
+
 fn inner_products(features: Range<usize>, left: Rows, right: Rows) -> Tile {
+    /// A matrix product takes longer to start than this many features take one by one.
+    const FEW: usize = 4;
+    if features.len() > FEW {
+        let (left, right) = (left.features(features.clone()), right.features(features));
+        return linalg::product(left, right.transpose()).data.into();
+    }
     let mut tile = vec![0.0; left.len() * right.len()];
     for feature in features {
         accumulate(

@@ -35,9 +35,12 @@ impl Posterior {
         let mut corner = self.covariance.lower_triangle(sites.into());
         add_noise(&mut corner, noise);
         let cross = self.covariance.between(&self.sites, sites);
+        // Among differences, a plain point is one from which nothing is taken.
+        let features = self.sites.ncols();
+        let padded = sites.clone().resize_horizontally(features, 0.0);
         Ok(Self {
             covariance: Arc::clone(&self.covariance),
-            sites: linalg::stack(&[&self.sites, sites], sites.ncols()),
+            sites: linalg::stack(&[&self.sites, &padded], features),
             whitener: self.whitener.extended(&cross, corner)?,
         })
     }

@@ -1,9 +1,9 @@
 //! How the best guess would fare against each of the surfaces that are still possible.
 
 use super::Fit;
-use super::belief::{DRAWS, MOST_DRAWN};
+use super::belief::{DRAWS, Dice, MOST_DRAWN};
 use crate::numeric::sample::{self, Drawn};
-use crate::numeric::{Fingerprint, linalg, mean_and_sd, quantile, simd};
+use crate::numeric::{Fingerprint, Matrix, linalg, mean_and_sd, quantile, simd};
 
 const CELLS: usize = 200;
 /// The share of draws left out at each end of an interval.
@@ -34,25 +34,39 @@ pub(super) struct Spread(Vec<f64>);
 
 impl Chances {
     pub fn of(fit: &Fit) -> Self {
-        let (belief, marginals) = (&fit.belief, fit.marginals());
         // Sampling by the root of the doubt gives the least variance in the count of errors.
-        let importance: Vec<f64> = (marginals.iter())
-            .map(|&at| belief.doubt(at).sqrt())
+        let importance: Vec<f64> = fit
+            .guesses
+            .iter()
+            .map(|guess| guess.doubt().sqrt())
             .collect();
-        let mut rng = Fingerprint::default().with(fit.problem.seed).rng();
+        let mut rng = Fingerprint::default().with(fit.problem().seed).rng();
         let mut cells = sample::by_importance(&importance, CELLS, &mut rng);
         cells.truncate(MOST_DRAWN);
         let indices: Vec<usize> = cells.iter().map(|cell| cell.index).collect();
-        let points = fit.problem.domain.cells().points();
-        let surfaces = belief.draw(fit.cells(), points, &indices);
+        let points = fit.problem().domain.cells().points();
+        let mut inside = Matrix::from_element(DRAWS, indices.len(), 1.0);
+        for (outcome, (surface, &loading)) in
+            fit.surfaces.iter().zip(&fit.joint.loadings).enumerate()
+        {
+            let (belief, dice) = (&surface.belief, Dice::of(outcome, loading));
+            let (drawn, target) = (
+                belief.draw(surface.cells(), points, &indices, &dice),
+                belief.target,
+            );
+            simd::update(
+                inside.as_mut_slice(),
+                drawn.as_slice(),
+                move |others, value| others * f64::from(target.contains(value)),
+            );
+        }
 
-        let target = belief.target;
-        let is_guessed = |cell: usize| target.contains(marginals[cell].mean);
+        let (count, is_guessed) = (fit.guesses.len(), |cell: usize| fit.guesses[cell].is_inside);
         let errors = |size_of: &dyn Fn(usize) -> f64, unit: f64| {
-            let guessed = (0..marginals.len()).filter(|&cell| is_guessed(cell));
+            let guessed = (0..count).filter(|&cell| is_guessed(cell));
             let mut errors = Errors {
                 guessed: guessed.fold(0.0, |total, cell| total + size_of(cell)) / unit,
-                whole: (0..marginals.len()).map(size_of).sum::<f64>() / unit,
+                whole: (0..count).map(size_of).sum::<f64>() / unit,
                 wrongly_in: vec![0.0; DRAWS],
                 wrongly_out: vec![0.0; DRAWS],
             };
@@ -64,17 +78,18 @@ impl Chances {
                 } else {
                     &mut errors.wrongly_out
                 };
+                let guess = f64::from(is_in);
                 simd::update(
                     totals,
-                    linalg::column(&surfaces, place),
-                    move |total, value| total + size * f64::from(target.contains(value) != is_in),
+                    linalg::column(&inside, place),
+                    move |total, truth| total + size * (truth - guess).abs(),
                 );
             }
             errors
         };
-        let areas = fit.problem.domain.cell_areas();
+        let areas = fit.problem().domain.cell_areas();
         Self {
-            shares: errors(&|_| 1.0, marginals.len() as f64),
+            shares: errors(&|_| 1.0, count as f64),
             areas: areas.map(|areas| errors(&|cell| areas[cell], 1.0)),
             cells,
         }

@@ -36,12 +36,12 @@ pub(super) enum Limit<'a> {
 impl<'a> Gaps<'a> {
     /// The gaps that the readings and the unreachable points leave.
     pub fn new(fit: &'a Fit, limit: Limit<'a>) -> Self {
-        let all = fit.problem.domain.cells().points();
+        let all = fit.problem().domain.cells().points();
         let cells = match limit {
             Limit::Share(_) => sample::stratified(
                 all.len(),
                 SAMPLED_CELLS,
-                &mut Fingerprint::default().with(fit.problem.seed).rng(),
+                &mut Fingerprint::default().with(fit.problem().seed).rng(),
             ),
             Limit::Widths(_) => (0..all.len()).collect(),
         };
@@ -54,7 +54,7 @@ impl<'a> Gaps<'a> {
             limit,
             cells,
         };
-        let measured = fit.belief.blend.dataset().points().iter();
+        let measured = fit.visited.iter();
         let unreachable = fit.terms.unreachable.iter().map(Vec::as_slice);
         gaps.visit(&Points::from_rows(
             all.dimension(),
@@ -83,7 +83,7 @@ impl<'a> Gaps<'a> {
 
     /// As [`Self::largest`], by size over the `cost` of a reading in the middle.
     pub fn largest_for(&self, cost: impl Fn(&[f64]) -> f64) -> Option<usize> {
-        let centres = self.fit.problem.domain.cells().points();
+        let centres = self.fit.problem().domain.cells().points();
         let worth = |(&size, &cell): (&f64, &usize)| size / cost(centres.get(cell));
         let worths: Vec<f64> = self.sizes.iter().zip(&self.cells).map(worth).collect();
         let mut places: Vec<usize> = (0..self.cells.len())
@@ -93,7 +93,7 @@ impl<'a> Gaps<'a> {
         places.sort_by(|&a, &b| {
             (worths[b].total_cmp(&worths[a])).then(self.reaches[b].total_cmp(&self.reaches[a]))
         });
-        let domain = &self.fit.problem.domain;
+        let domain = &self.fit.problem().domain;
         let candidates = (!domain.candidates_are_cells() && !places.is_empty())
             .then(|| self.limit.places(self.fit, domain.candidates()));
         let can_narrow = |&place: &usize| {
@@ -104,7 +104,7 @@ impl<'a> Gaps<'a> {
 
     /// The distance of each of `points` from a cell.
     pub fn distances_from(&self, cell: usize, points: &Points) -> Vec<f64> {
-        let centre = self.fit.problem.domain.cells().points().get(cell);
+        let centre = self.fit.problem().domain.cells().points().get(cell);
         let centre = Points::from_rows(centre.len(), [centre]);
         let [points, centre] = [points, &centre].map(|set| self.limit.places(self.fit, set));
         let mut distances = simd::squared_distances(&points, centre.as_slice());
@@ -118,7 +118,7 @@ impl<'a> Gaps<'a> {
             Limit::Share(share) => share.min(1.0),
             Limit::Widths(widths) => return widths.to_vec(),
         };
-        let domain = &self.fit.problem.domain;
+        let domain = &self.fit.problem().domain;
         let all = domain.cells().points();
         let mut distances = self.distances_from(cell, &all.select(&self.cells));
         let radius = quantile(&mut distances, share).max(least_radius).min(1.0);
@@ -157,10 +157,10 @@ impl Limit<'_> {
     /// Coordinates in which a gap is round. Under widths, the widest allowed has a radius of one.
     fn places(self, fit: &Fit, points: &Points) -> Matrix {
         let Self::Widths(widths) = self else {
-            return fit.belief.blend.setup().coordinates(points);
+            return fit.setup().coordinates(points);
         };
         let (mut entries, mut count) = (Vec::new(), 0);
-        for (index, (axis, &width)) in fit.problem.domain.axes().iter().zip(widths).enumerate() {
+        for (index, (axis, &width)) in fit.problem().domain.axes().iter().zip(widths).enumerate() {
             let mut add = |place: &dyn Fn(f64) -> f64| {
                 entries.extend(points.column(index).map(place));
                 count += 1;

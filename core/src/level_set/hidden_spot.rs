@@ -1,11 +1,13 @@
 //! The place that lies farthest from any reading.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::Fit;
+use super::surface::Surface;
 use crate::domain::{Axis, NamedPoint, Points};
-use crate::model::{Blend, Forecast};
 use crate::numeric::simd;
 
 /// The largest round spot, centred on a cell, that holds no reading. No model can rule out a
@@ -31,18 +33,24 @@ pub struct HiddenSpot {
 pub(super) struct Remoteness(Vec<f64>);
 
 impl Remoteness {
-    /// For the points of `cells`. The readings of an `earlier` fit are the first of the blend's.
-    pub fn new(blend: &Blend, cells: &Forecast, earlier: Option<&Fit>) -> Self {
-        let (mut distances, seen) = match earlier {
-            Some(earlier) => (earlier.remoteness.0.clone(), earlier.reading_count()),
-            None => (vec![f64::INFINITY; cells.mean().len()], 0),
+    /// Of the cells of `surface`, from the `visited` points. `previous` only saves time.
+    pub fn new(surface: &Surface, visited: &Points, previous: Option<&Fit>) -> Self {
+        let is_start = |fit: &&Fit| {
+            Arc::ptr_eq(&fit.problem().domain, &surface.problem.domain)
+                && fit
+                    .visited
+                    .iter()
+                    .eq(visited.iter().take(fit.visited.len()))
         };
-        let points = blend.dataset().points();
-        let unseen = Points::from_rows(points.dimension(), points.iter().skip(seen));
+        let (mut distances, seen) = match previous.filter(is_start) {
+            Some(earlier) => (earlier.remoteness.0.clone(), earlier.visited.len()),
+            None => (vec![f64::INFINITY; surface.marginals.len()], 0),
+        };
+        let unseen = Points::from_rows(visited.dimension(), visited.iter().skip(seen));
         simd::approach(
             &mut distances,
-            cells.coordinates(),
-            &blend.setup().coordinates(&unseen),
+            surface.cells().coordinates(),
+            &surface.blend().setup().coordinates(&unseen),
         );
         Self(distances)
     }
@@ -56,7 +64,7 @@ impl Remoteness {
 
 impl HiddenSpot {
     pub(super) fn of(fit: &Fit) -> Self {
-        let domain = &fit.problem.domain;
+        let domain = &fit.problem().domain;
         let (farthest, radius) = fit.remoteness.farthest();
         let (center, radius) = (domain.cells().points().get(farthest), radius.min(1.0));
         let reach = |(axis, &at): (&Axis, &f64)| (axis.name().to_owned(), axis.reach(at, radius));

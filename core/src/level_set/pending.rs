@@ -8,14 +8,14 @@ use faer::MatRef;
 
 use crate::domain::Points;
 use crate::gp::Whitener;
-use crate::model::{Blend, Forecast, Probe};
+use crate::model::{Blend, Forecast, NextNoise, Probe};
 use crate::numeric::Matrix;
 use crate::numeric::linalg::{self, view, view_mut};
 
 pub(super) struct Pending<'a> {
     blend: &'a Blend,
-    /// The noise variance that each will have.
-    pub noise: f64,
+    /// The noise that each will have.
+    pub noise: NextNoise,
     probe: Option<Probe>,
     whitener: Whitener,
 }
@@ -30,11 +30,9 @@ pub(super) struct Outlook<'a> {
 
 impl<'a> Pending<'a> {
     pub fn new(blend: &'a Blend) -> Self {
-        // The floor keeps coinciding points from being singular under an exact instrument.
-        let noise = blend.next_noise().max(1e-8 * blend.spread().powi(2));
         Self {
             blend,
-            noise,
+            noise: blend.next_noise(),
             probe: None,
             whitener: Whitener::default(),
         }
@@ -51,11 +49,11 @@ impl<'a> Pending<'a> {
             |probe| probe.covariance(self.blend, &added),
         );
         let mut corner = added.covariance(self.blend, &added);
-        corner.set_diagonal(
-            &corner
-                .diagonal()
-                .map(|variance| variance * (1.0 + 1e-8) + self.noise),
-        );
+        for (point, &mean) in added.mean.iter().enumerate() {
+            let variance = corner[(point, point)];
+            corner[(point, point)] =
+                variance * (1.0 + 1e-8) + self.noise.at(mean, variance.max(0.0));
+        }
         // Points that are singular beside the others would tell nothing more.
         let Ok(whitener) = self.whitener.extended(&cross, corner) else {
             return;

@@ -1,21 +1,23 @@
 //! A campaign in memory: the loop of ask and tell, with no ids, leases or storage.
 
-use std::sync::Arc;
-
-use super::{Fit, FitError, Pick, Problem, Request, Terms};
+use super::{Fit, FitError, Outcomes, Pick, Request, Terms, Values};
 use crate::model::{Memo, Reading};
 
-/// A problem, its readings so far, and their fit.
+/// A problem, its readings so far, and their fit. Values are numbers, or whatever else is told:
+/// `bool` for trials, [`Value`](crate::value::Value) with limits, or [`Values`] of several outcomes.
 #[derive(Debug)]
-pub struct Study {
+pub struct Study<V = f64> {
     fit: Fit,
-    readings: Vec<Reading>,
+    readings: Vec<Reading<V>>,
 }
 
-impl Study {
+impl<V: Clone> Study<V>
+where
+    Values: From<V>,
+{
     /// Starts with no readings.
-    pub fn new(problem: Problem) -> Result<Self, FitError> {
-        let fit = Fit::compute(Arc::new(problem), Vec::new(), &Memo::default(), None)?;
+    pub fn new(outcomes: impl Into<Outcomes>) -> Result<Self, FitError> {
+        let fit = Fit::of(&outcomes.into(), &[], &Memo::default(), None)?;
         Ok(Self {
             fit,
             readings: Vec::new(),
@@ -42,12 +44,12 @@ impl Study {
     }
 
     /// Adds a reading and refits. After an error, nothing has changed.
-    pub fn tell(&mut self, reading: Reading) -> Result<(), FitError> {
-        let readings = [self.readings.as_slice(), &[reading]].concat();
-        let problem = Arc::clone(self.fit.problem());
-        let fit = Fit::compute(problem, readings.clone(), &Memo::default(), Some(&self.fit))?;
+    pub fn tell(&mut self, reading: Reading<V>) -> Result<(), FitError> {
+        let all = self.readings.iter().chain([&reading]).cloned();
+        let all = Vec::from_iter(all.map(Reading::widened));
+        let fit = Fit::of(self.fit.outcomes(), &all, &Memo::default(), Some(&self.fit))?;
         self.fit = fit.on_terms(self.fit.terms.clone());
-        self.readings = readings;
+        self.readings.push(reading);
         Ok(())
     }
 
@@ -57,7 +59,7 @@ impl Study {
     }
 
     /// What has been told, in order.
-    pub fn readings(&self) -> &[Reading] {
+    pub fn readings(&self) -> &[Reading<V>] {
         &self.readings
     }
 }

@@ -28,6 +28,10 @@ pub enum Class {
     Between,
     /// Over the threshold, or over the window.
     Above,
+    /// Of several outcomes, all hold.
+    Inside,
+    /// At least one of them does not.
+    Outside,
     /// Too close to an edge to say.
     Undecided,
 }
@@ -39,6 +43,8 @@ impl Class {
             Self::Below => "below",
             Self::Between => "between",
             Self::Above => "above",
+            Self::Inside => "inside",
+            Self::Outside => "outside",
             Self::Undecided => "undecided",
         }
     }
@@ -98,6 +104,11 @@ impl Target {
         (value - low).abs().min((value - high).abs())
     }
 
+    /// The same, and negative outside the set.
+    pub(super) fn depth(self, value: f64) -> f64 {
+        self.distance(value) * if self.contains(value) { 1.0 } else { -1.0 }
+    }
+
     /// The chance that a normal value is in the set.
     pub(super) fn probability(self, mean: f64, sd: f64) -> f64 {
         self.probability_under(normal::cdf, mean, sd)
@@ -116,11 +127,7 @@ impl Target {
 
     /// The chance that a normal value is not on the side of its mean.
     pub(super) fn doubt(self, mean: f64, sd: f64) -> f64 {
-        self.doubt_given(mean, self.probability(mean, sd))
-    }
-
-    /// The chance that the side of `mean` is the wrong one, given the chance of being `inside`.
-    pub(super) fn doubt_given(self, mean: f64, inside: f64) -> f64 {
+        let inside = self.probability(mean, sd);
         if self.contains(mean) {
             1.0 - inside
         } else {

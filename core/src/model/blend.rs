@@ -4,17 +4,36 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::member::{Member, held_count};
+use super::member::{Member, held_counts};
 use super::setup::Sites;
 use super::transfer::Role;
 use super::units::Units;
-use super::{Dataset, LeftOut, Memo, Setup, weights};
+use super::{Dataset, LeftOut, Memo, Setup, Trials, weights};
 use crate::domain::Points;
 use crate::numeric::linalg::{Singular, add_product, as_column, view_mut, zeros};
 use crate::numeric::{Matrix, simd};
 
 /// Below this many readings, leaving one out says nothing.
-const LEAST_TO_COMPARE: usize = 3;
+pub const LEAST_TO_COMPARE: usize = 3;
+
+/// The noise that a further reading will have.
+#[derive(Clone, Copy, Debug)]
+pub enum NextNoise {
+    /// A number has this variance anywhere.
+    Number(f64),
+    /// A trial tells less, the surer its result is.
+    Trial(Trials),
+}
+
+impl NextNoise {
+    /// As a variance, where the surface has this `mean` and `variance`.
+    pub fn at(self, mean: f64, variance: f64) -> f64 {
+        match self {
+            Self::Number(noise) => noise,
+            Self::Trial(trials) => trials.equivalent_noise(mean, variance),
+        }
+    }
+}
 
 /// The fitted model. It is treated as one Gaussian, whose spread includes the members' disagreement.
 #[derive(Debug)]
@@ -41,7 +60,7 @@ impl Blend {
         let fit =
             |role: Role| Member::fit(role, &setup, sites.for_prior(role.prior()), &dataset, memo);
         let members = Role::all(
-            setup.settings.transfer,
+            &setup.settings,
             setup.priors.iter().map(|prior| &prior.data),
         )
         .into_par_iter()
@@ -55,13 +74,13 @@ impl Blend {
         Arc::ptr_eq(&self.setup, setup) && dataset.starts_with(&self.dataset)
     }
 
-    /// Whether [`Self::extended`] gives the fit at `count` readings: no checkpoint lies between.
-    pub fn holds_until(&self, count: usize) -> bool {
-        let held = |count: usize| held_count(&self.setup, count);
+    /// Whether [`Self::extended`] gives the fit of a `longer` dataset: no checkpoint lies between.
+    pub fn holds_for(&self, longer: &Dataset) -> bool {
+        let held = |dataset: &Dataset| held_counts(&self.setup, dataset);
         self.members
             .iter()
             .all(|member| member.role.is_incremental())
-            && held(count) == held(self.dataset.values.len())
+            && held(longer) == held(&self.dataset)
     }
 
     /// The blend after further readings, at the same hyperparameters.
@@ -105,11 +124,14 @@ impl Blend {
                 .map(|member| f64::from(member.role.prior().is_some()) / informed as f64)
                 .collect()
         } else {
-            let left_out: Vec<&[LeftOut]> = members
-                .iter()
-                .map(|member| member.solution.left_out.as_slice())
-                .collect();
-            weights::stack(&left_out, members[0].role.prior().is_none())
+            let of_member = |member: &Member| {
+                let predictions = member.left_out.iter().enumerate();
+                predictions
+                    .map(|(place, &one)| log_density(&dataset, place, one))
+                    .collect()
+            };
+            let densities: Vec<Vec<f64>> = members.iter().map(of_member).collect();
+            weights::stack(&densities, members[0].role.prior().is_none())
         };
         Self {
             setup,
@@ -148,14 +170,19 @@ impl Blend {
     /// A typical difference between values, on the model's scale.
     pub fn spread(&self) -> f64 {
         match (&self.dataset.values[..], self.setup.priors.first()) {
-            ([] | [_], Some(prior)) => prior.scale,
+            ([] | [_], Some(prior)) if self.setup.settings.trials.is_none() => prior.scale,
             (values, _) => Units::of_readings(values, self.setup.focus).scale,
         }
     }
 
-    /// The noise variance to expect of the next reading.
-    pub fn next_noise(&self) -> f64 {
-        self.mix(|member| member.next_noise(&self.setup, &self.dataset))
+    /// The noise to expect of the next reading.
+    pub fn next_noise(&self) -> NextNoise {
+        if let Some(trials) = self.setup.settings.trials {
+            return NextNoise::Trial(trials);
+        }
+        let noise = self.mix(|member| member.next_noise(&self.setup, &self.dataset));
+        // The floor keeps coinciding points from being singular under an exact instrument.
+        NextNoise::Number(noise.max(1e-8 * self.spread().powi(2)))
     }
 
     /// The variance of readings whose noise is not stated, on the model's scale.
@@ -170,15 +197,41 @@ impl Blend {
 
     /// How the blend predicts each reading from the others.
     pub fn left_out(&self) -> Vec<LeftOut> {
-        let of_reading = |index: usize| {
-            let miss = self.mix(|member| member.solution.left_out[index].miss);
-            let variance = self.mix(|member| {
-                member.solution.left_out[index].variance
-                    + (member.solution.left_out[index].miss - miss).powi(2)
-            });
-            LeftOut { miss, variance }
+        (0..self.dataset.values.len())
+            .map(|place| self.left_out_of(place))
+            .collect()
+    }
+
+    fn left_out_of(&self, place: usize) -> LeftOut {
+        let miss = self.mix(|member| member.left_out[place].miss);
+        let variance = self.mix(|member| {
+            let own = member.left_out[place];
+            own.variance + (own.miss - miss).powi(2)
+        });
+        LeftOut { miss, variance }
+    }
+
+    /// By how many standard deviations each reading lies above its prediction from the others. For a
+    /// limit or a trial, that is the mean of what it allows.
+    pub fn scores(&self) -> Vec<f64> {
+        let score = |(place, LeftOut { miss, variance }): (usize, LeftOut)| {
+            let score = miss / variance.sqrt();
+            let sign = self.dataset.sign(place, score, 0.0);
+            sign.map_or(score, |sign| sign.update(0.0, 1.0).0)
         };
-        (0..self.dataset.values.len()).map(of_reading).collect()
+        self.left_out().into_iter().enumerate().map(score).collect()
+    }
+
+    /// Each number as it was read, and for a limit the mean of what it allows.
+    pub fn likely_values(&self) -> Vec<f64> {
+        let likely = |(place, &value): (usize, &f64)| {
+            let sign = self.dataset.sign(place, value, 0.0);
+            sign.map_or(value, |sign| {
+                let LeftOut { miss, variance } = self.left_out_of(place);
+                sign.update(value - miss, variance).0
+            })
+        };
+        self.dataset.values.iter().enumerate().map(likely).collect()
     }
 
     /// Roughly the memory that it holds.
@@ -252,5 +305,13 @@ impl Blend {
             );
         }
         total
+    }
+}
+
+/// Of the reading at `place` under a prediction of it, up to a constant.
+fn log_density(dataset: &Dataset, place: usize, LeftOut { miss, variance }: LeftOut) -> f64 {
+    match dataset.sign(place, miss, variance) {
+        Some(sign) => sign.log_chance(0.0, 0.0),
+        None => -0.5 * (miss * miss / variance + variance.ln()),
     }
 }

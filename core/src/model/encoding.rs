@@ -73,6 +73,14 @@ impl Encoding {
         (0..axes.len()).filter(|&index| !axes[index].is_category())
     }
 
+    /// The feature of each numeric axis that is no circle.
+    pub fn straight(&self) -> impl Iterator<Item = usize> {
+        let is_straight = |&index: &usize| self.domain.axes()[index].period().is_none();
+        self.numeric()
+            .filter(is_straight)
+            .map(|index| self.features[index].start)
+    }
+
     /// A row of features for each point.
     pub fn encode(&self, points: &Points) -> Matrix {
         let mut sites = linalg::zeros(points.len(), self.width());

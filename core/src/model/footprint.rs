@@ -1,9 +1,11 @@
 //! The memory that a fit will need, known before anything large is made.
 
+use std::iter::Sum;
 use std::sync::Arc;
 
 use super::encoding::Encoding;
 use super::prior::MOST_EXACT_POINTS;
+use super::slopes::Slopes;
 use super::transfer::Role;
 use super::{Layout, PriorData, Settings};
 use crate::domain::Domain;
@@ -16,7 +18,7 @@ const MOST_SPARE_BYTES: usize = 512 << 20;
 const TOTAL_BYTES: usize = 1000 << 20;
 
 /// What a fit holds, in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Footprint {
     /// The features of every point of the map and of the priors, which no reading changes.
     features: usize,
@@ -45,7 +47,8 @@ impl Footprint {
         readings: usize,
     ) -> Self {
         let priors = settings.used(priors);
-        let members = Role::all(settings.transfer, priors.iter()).len();
+        let members = Role::all(settings, priors.iter()).len();
+        let readings = readings + Slopes::count(domain);
         let width = Encoding::new(Arc::clone(domain)).width();
         let candidates = if domain.candidates_are_cells() {
             0
@@ -87,6 +90,16 @@ impl Footprint {
     pub fn bytes(self) -> usize {
         self.spare().map_or(0, |spare| {
             self.features + self.factors + self.projections.min(spare)
+        })
+    }
+}
+
+impl Sum for Footprint {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), |total, part| Self {
+            features: total.features + part.features,
+            factors: total.factors + part.factors,
+            projections: total.projections + part.projections,
         })
     }
 }

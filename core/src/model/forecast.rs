@@ -120,6 +120,7 @@ impl Forecast {
         let select =
             |(member, chart): (&Member, &Chart)| chart.select(&member.solution.posterior, indices);
         Probe {
+            mean: indices.iter().map(|&index| self.mean[index]).collect(),
             parts: blend
                 .members
                 .par_iter()

@@ -2,7 +2,7 @@
 
 use super::transfer::Seen;
 use super::{Blend, Variation};
-use crate::gp::{Covariance, Noise, Posterior};
+use crate::gp::{Conditioned, Covariance, Noise, Posterior};
 use crate::numeric::linalg;
 
 /// A sample is judged on this many of its first readings, by when no history is needed to map it.
@@ -29,40 +29,32 @@ impl Blend {
             ))
         })?;
         let count = self.dataset().values.len().min(MOST_JUDGED);
-        let (values, sites) = (
-            &self.dataset().values[..count],
-            self.sites.for_prior(Some(prior)).rows(0, count).into(),
-        );
-        let design = role.design(
-            &self.setup,
-            Seen {
-                values,
-                anchor: count,
-                sites: &sites,
-            },
-        );
+        let (dataset, sites) = (self.dataset(), self.sites.for_prior(Some(prior)));
+        let seen = Seen {
+            values: &dataset.values[..count],
+            sides: &dataset.sides,
+            anchor: count,
+            sites,
+        };
+        let design = role.design(&self.setup, seen);
         // At the history's own scale, and not at the one that these readings have since asked for.
         let logs = design.hyperpriors.medians();
-        let noise = |stated: &Option<f64>| {
-            stated.map_or(Noise::Learned(design.noise).variance(&logs), |variance| {
-                design.units.noise(variance)
-            })
-        };
-        let noise: Vec<f64> = self.dataset().variances[..count]
-            .iter()
-            .map(noise)
-            .collect();
-        let residuals = design.units.residuals(values, &sites);
+        let evidence = dataset.evidence(
+            design.units,
+            Noise::Learned(design.noise).variance(&logs),
+            sites,
+        );
+        let unseen = Posterior::prior(Covariance::new(design.kernel, &logs), sites.ncols());
         let is_unusual = count > 0
-            && (Posterior::prior(Covariance::new(design.kernel, &logs), sites.ncols())
-                .observe(&sites, &noise))
-            .map_or(true, |posterior| {
-                let squares = posterior
-                    .whitener()
-                    .whiten(linalg::as_column(&residuals))
-                    .norm_squared();
-                Variation::is_unusual(squares, count as f64, variation.freedom)
-            });
+            && Conditioned::new(unseen)
+                .filtered(&sites.rows(0, count).into(), &evidence[..count])
+                .map_or(true, |process| {
+                    let whitened = process
+                        .posterior
+                        .whitener()
+                        .whiten(linalg::as_column(&process.values()));
+                    Variation::is_unusual(whitened.norm_squared(), count as f64, variation.freedom)
+                });
         Some(Likeness {
             is_unusual,
             trust: if is_unusual { 0.0 } else { variation.trust() },

@@ -1,18 +1,32 @@
 //! One fitted model of the blend.
 
+use super::search::Search;
 use super::solution::Solution;
-use super::transfer::{Design, Observed, Role, Seen};
-use super::{Dataset, Memo, Setup, schedule};
-use crate::gp::{Covariance, Hyperposterior, Noise, Posterior};
-use crate::numeric::linalg::Singular;
+use super::transfer::{Observed, Role};
+use super::units::Units;
+use super::{Dataset, LeftOut, Memo, Setup, schedule};
+use crate::gp::{Conditioned, Covariance, Noise, Posterior};
+use crate::numeric::linalg::{self, Singular};
 use crate::numeric::{Matrix, quantile};
 
 #[derive(Clone, Debug)]
 pub(super) struct Member {
     pub role: Role,
     pub solution: Solution,
+    /// How it predicts each reading from the others.
+    pub left_out: Vec<LeftOut>,
     /// The hyperparameters that this fit rests on.
     pub memo: Memo,
+    process: Process,
+}
+
+/// A member's design at its hyperparameters, with the readings that it has taken in.
+#[derive(Clone, Debug)]
+struct Process {
+    /// The steps along monotonic axes come first, and then the readings.
+    conditioned: Conditioned,
+    readings: usize,
+    units: Units,
     /// The standardised variance of a reading whose noise is not stated.
     learned_noise: f64,
 }
@@ -34,15 +48,29 @@ impl Member {
             known,
             found: Memo::default(),
         };
-        let (design, logs) = search.at_last_checkpoint()?;
-        let prior = Posterior::prior(Covariance::new(design.kernel, &logs), sites.ncols());
-        let unconditioned = Self {
-            role,
-            solution: Solution::new(design.units, prior, &[], 0),
-            memo: search.found,
-            learned_noise: Noise::Learned(design.noise).variance(&logs),
+        let (fitted, propagated) = held_counts(setup, dataset);
+        let (design, logs) = search.at(fitted)?;
+        let (units, learned_noise) = (design.units, Noise::Learned(design.noise).variance(&logs));
+        let mut covariance = Covariance::new(design.kernel, &logs);
+
+        let mut first: Matrix = sites.rows(0, propagated).into();
+        let mut evidence = dataset.evidence(units, learned_noise, sites);
+        evidence.truncate(propagated);
+        if let Some(slopes) = &setup.slopes {
+            covariance = covariance.with_differences(sites.ncols());
+            let (steps, signs) = slopes.evidence(role.prior(), units, &covariance);
+            let points = first.resize_horizontally(steps.ncols(), 0.0);
+            first = linalg::stack(&[&steps, &points], steps.ncols());
+            evidence.splice(..0, signs);
+        }
+        let prior = Conditioned::new(Posterior::prior(covariance, first.ncols()));
+        let process = Process {
+            conditioned: prior.propagated(&first, &evidence)?,
+            readings: propagated,
+            units,
+            learned_noise,
         };
-        unconditioned.extended(setup, sites, dataset)
+        Self::of(role, &process, search.found, setup, sites, dataset)
     }
 
     /// Holds the hyperparameters, and conditions on the readings that it has not seen.
@@ -52,35 +80,72 @@ impl Member {
         sites: &Matrix,
         dataset: &Dataset,
     ) -> Result<Self, Singular> {
-        let Solution {
-            units, posterior, ..
-        } = &self.solution;
-        let (seen, noise) = (posterior.sites().nrows(), self.noises(dataset));
-        let unseen = sites.rows(seen, noise.len() - seen).into();
+        Self::of(
+            self.role,
+            &self.process,
+            self.memo.clone(),
+            setup,
+            sites,
+            dataset,
+        )
+    }
+
+    fn of(
+        role: Role,
+        start: &Process,
+        memo: Memo,
+        setup: &Setup,
+        sites: &Matrix,
+        dataset: &Dataset,
+    ) -> Result<Self, Singular> {
+        let (seen, readings, units) = (start.readings, dataset.values.len(), start.units);
+        let evidence = dataset.evidence(units, start.learned_noise, sites);
+        let unseen = sites.rows(seen, readings - seen).into();
+        let conditioned = start.conditioned.filtered(&unseen, &evidence[seen..])?;
         let observed = Observed {
-            posterior: posterior.observe(&unseen, &noise[seen..])?,
-            units: *units,
-            values: &dataset.values,
-            noise: &noise,
+            process: &conditioned,
+            units,
+            readings,
+        };
+        let solution = role.solve(setup, observed)?;
+
+        let stand_ins = &conditioned.readings[conditioned.readings.len() - readings..];
+        let of_reading = |(place, stand_in): (usize, _)| {
+            solution.left_out[place].of_evidence(evidence[place], stand_in, units.scale)
         };
         Ok(Self {
-            role: self.role,
-            solution: self.role.solve(setup, observed)?,
-            memo: self.memo.clone(),
-            learned_noise: self.learned_noise,
+            role,
+            left_out: stand_ins
+                .iter()
+                .copied()
+                .enumerate()
+                .map(of_reading)
+                .collect(),
+            solution,
+            memo,
+            process: Process {
+                conditioned,
+                readings,
+                ..*start
+            },
         })
     }
 
-    /// The noise variance to expect of the next reading, on the model's scale.
+    /// The noise variance to expect of the next number, on the model's scale.
     pub fn next_noise(&self, setup: &Setup, dataset: &Dataset) -> f64 {
         let Some(sd) = setup.settings.noise_sd else {
-            let mut so_far = self.noises(dataset);
+            let Process {
+                units,
+                learned_noise,
+                ..
+            } = self.process;
+            let mut so_far = dataset.noises(units, learned_noise);
             let usual = if so_far.is_empty() {
-                self.learned_noise
+                learned_noise
             } else {
                 quantile(&mut so_far, 0.5)
             };
-            return usual * self.solution.units.scale.powi(2);
+            return usual * units.scale.powi(2);
         };
         let scale = setup.settings.value_scale;
         (sd / scale.stretch(scale.to_user(setup.focus.centre))).powi(2)
@@ -88,109 +153,20 @@ impl Member {
 
     /// The variance of a reading whose noise is not stated, on the model's scale.
     pub fn learned_noise(&self) -> f64 {
-        self.learned_noise * self.solution.units.scale.powi(2)
-    }
-
-    /// The standardised noise variance of each reading.
-    fn noises(&self, dataset: &Dataset) -> Vec<f64> {
-        let noise = |stated: &Option<f64>| {
-            stated.map_or(self.learned_noise, |variance| {
-                self.solution.units.noise(variance)
-            })
-        };
-        dataset.variances.iter().map(noise).collect()
+        self.process.learned_noise * self.process.units.scale.powi(2)
     }
 }
 
-/// How many of `count` readings the hyperparameters and units rest on.
-pub(super) fn held_count(setup: &Setup, count: usize) -> usize {
-    if setup.policy().refits {
-        schedule::checkpoint(count)
-    } else {
-        0
-    }
-}
-
-/// Finds a member's hyperparameters, taking what it can from a memo.
-struct Search<'a> {
-    role: Role,
-    setup: &'a Setup,
-    sites: &'a Matrix,
-    dataset: &'a Dataset,
-    known: &'a Memo,
-    found: Memo,
-}
-
-impl Search<'_> {
-    fn at_last_checkpoint(&mut self) -> Result<(Design, Vec<f64>), Singular> {
-        let checkpoint = held_count(self.setup, self.dataset.values.len());
-        let anchor = schedule::anchor(checkpoint);
-        let (design, logs) = self.fit(anchor, None)?;
-        if checkpoint == anchor {
-            Ok((design, logs))
+/// How many of the readings the hyperparameters and units rest on, and how many are
+/// propagated together. Each later one is weighed only against those before it, and so adds a row.
+pub(super) fn held_counts(setup: &Setup, dataset: &Dataset) -> (usize, usize) {
+    let has_signs = setup.slopes.is_some() || dataset.sides.iter().any(Option::is_some);
+    let held = |is_needed: bool| {
+        if is_needed {
+            schedule::checkpoint(dataset.values.len())
         } else {
-            self.fit(checkpoint, Some(logs))
+            0
         }
-    }
-
-    /// Fits to the first `count` readings, from an anchor's result or else from the medians.
-    fn fit(
-        &mut self,
-        count: usize,
-        anchored: Option<Vec<f64>>,
-    ) -> Result<(Design, Vec<f64>), Singular> {
-        let values = &self.dataset.values[..count];
-        let design = self.role.design(
-            self.setup,
-            Seen {
-                values,
-                anchor: schedule::anchor(count),
-                sites: self.sites,
-            },
-        );
-        let medians = design.hyperpriors.medians();
-        if count == 0 {
-            return Ok((design, medians));
-        }
-        let inputs = self
-            .dataset
-            .fingerprint(self.role.fingerprint(self.setup), count);
-        let logs = match (
-            self.known
-                .get(inputs)
-                .filter(|logs| logs.len() == medians.len()),
-            anchored,
-        ) {
-            (Some(logs), _) => logs,
-            (None, Some(start)) => {
-                self.maximise(&design, values, start, schedule::CHECKPOINT_STEPS)?
-            }
-            (None, None) => self.maximise(&design, values, medians, schedule::ANCHOR_STEPS)?,
-        };
-        self.found.insert(inputs, logs.clone());
-        Ok((design, logs))
-    }
-
-    fn maximise(
-        &self,
-        design: &Design,
-        values: &[f64],
-        start: Vec<f64>,
-        steps: usize,
-    ) -> Result<Vec<f64>, Singular> {
-        let rows = schedule::fitted_rows(values.len());
-        let residuals = design.units.residuals(values, self.sites);
-        let noise_of = |row: usize| match self.dataset.variances[row] {
-            Some(variance) => Noise::Known(design.units.noise(variance)),
-            None => Noise::Learned(design.noise),
-        };
-        let hyperposterior = Hyperposterior {
-            kernel: &design.kernel,
-            hyperpriors: &design.hyperpriors,
-            sites: &self.sites.select_rows(&rows),
-            values: &rows.iter().map(|&row| residuals[row]).collect::<Vec<_>>(),
-            noise: &rows.iter().map(|&row| noise_of(row)).collect::<Vec<_>>(),
-        };
-        hyperposterior.maximise(start, steps)
-    }
+    };
+    (held(setup.policy().refits), held(has_signs))
 }

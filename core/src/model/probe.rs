@@ -13,6 +13,8 @@ pub struct Probe {
     pub(super) parts: Vec<(Matrix, Matrix)>,
     /// For each member, how far its mean lies from the blend's.
     pub(super) offsets: Vec<Vec<f64>>,
+    /// The blend's mean at each.
+    pub mean: Vec<f64>,
 }
 
 impl Probe {
@@ -31,8 +33,8 @@ impl Probe {
                 ((sites, projected), mean)
             })
             .unzip();
-        blend.centre(&mut means);
         Self {
+            mean: blend.centre(&mut means),
             parts,
             offsets: means,
         }
@@ -40,7 +42,7 @@ impl Probe {
 
     /// How many points it holds.
     pub fn len(&self) -> usize {
-        self.offsets[0].len()
+        self.mean.len()
     }
 
     /// Whether it holds none.
@@ -54,6 +56,7 @@ impl Probe {
         for (mine, theirs) in self.parts.iter_mut().zip(&more.parts) {
             *mine = (join(&mine.0, &theirs.0), join(&mine.1, &theirs.1));
         }
+        self.mean.extend(&more.mean);
         self.offsets
             .iter_mut()
             .zip(&more.offsets)

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::prior::MOST_EXACT_POINTS;
-use super::{PriorData, ValueScale};
+use super::{PriorData, Trials, ValueScale};
+use crate::domain::Domain;
 use crate::gp::Shape;
 
 /// How the priors inform the surface. Without a prior, each of them is `none`.
@@ -60,6 +61,8 @@ pub struct Settings {
     pub value_scale: ValueScale,
     /// How hyperparameters are learned.
     pub estimation: Estimation,
+    /// How passes and fails come about, if those are what is read.
+    pub trials: Option<Trials>,
 }
 
 /// Settings that cannot work together, or with a campaign's priors.
@@ -78,6 +81,12 @@ pub enum Unsupported {
         "diff_gp needs priors of scattered points, at most {MOST_EXACT_POINTS} each; use \"auto\" for grids, campaigns and larger priors"
     )]
     DiffGpPrior,
+    /// The method has no place for the steps along such an axis.
+    #[error("diff_gp cannot use a monotonic axis; use \"auto\"")]
+    DiffGpMonotonic,
+    /// A named method takes the prior to be in the readings' units, and a trial has none.
+    #[error("pass_fail takes only model.transfer \"auto\" or \"none\", and no model.fixed")]
+    TrialsTransfer,
     /// A logarithm of the value is needed.
     #[error("a prior holds the value {0}, but value_scale \"log\" needs positive values")]
     PriorNotPositive(f64),
@@ -88,7 +97,10 @@ impl Unsupported {
     pub fn field(&self) -> &'static str {
         match self {
             Self::FixedWithoutNoise => "/noise_sd",
-            Self::FixedTransfer | Self::DiffGpPrior => "/model/transfer",
+            Self::FixedTransfer
+            | Self::DiffGpPrior
+            | Self::DiffGpMonotonic
+            | Self::TrialsTransfer => "/model/transfer",
             Self::PriorNotPositive(_) => "/priors",
         }
     }
@@ -104,8 +116,24 @@ impl Settings {
         }
     }
 
-    /// Whether these settings can be fitted with `priors`.
-    pub fn check(&self, priors: &[Arc<PriorData>]) -> Result<(), Unsupported> {
+    /// A threshold on the model's scale.
+    pub fn to_model(&self, threshold: f64) -> f64 {
+        match self.trials {
+            Some(trials) => trials.surface(threshold),
+            None => self.value_scale.to_model(threshold),
+        }
+    }
+
+    /// Whether these settings can be fitted on `domain` with `priors`.
+    pub fn check(&self, domain: &Domain, priors: &[Arc<PriorData>]) -> Result<(), Unsupported> {
+        let is_named = !matches!(self.transfer, Transfer::Auto | Transfer::None);
+        if self.trials.is_some() && (is_named || self.fixed.is_some()) {
+            return Err(Unsupported::TrialsTransfer);
+        }
+        let is_monotonic = domain.axes().iter().any(|axis| axis.monotonic().is_some());
+        if self.transfer == Transfer::DiffGp && is_monotonic {
+            return Err(Unsupported::DiffGpMonotonic);
+        }
         if self.fixed.is_some() && self.noise_sd.is_none() {
             return Err(Unsupported::FixedWithoutNoise);
         }
@@ -113,7 +141,7 @@ impl Settings {
             return Err(Unsupported::FixedTransfer);
         }
         for prior in priors {
-            (self.transfer.methods(prior).iter()).try_for_each(|method| method.check(prior))?;
+            (self.methods(prior).iter()).try_for_each(|method| method.check(prior))?;
         }
         let mut values = priors.iter().flat_map(|prior| &prior.values);
         match self.value_scale {

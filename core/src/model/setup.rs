@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::encoding::Encoding;
 use super::prior::Prior;
+use super::slopes::Slopes;
 use super::{Memo, Policy, PriorData, Settings};
 use crate::domain::{Domain, Points};
 use crate::numeric::linalg::{self, Singular};
@@ -28,6 +29,7 @@ pub struct Setup {
     policy: Policy,
     pub(super) focus: Focus,
     pub(super) priors: Vec<Arc<Prior>>,
+    pub(super) slopes: Option<Slopes>,
 }
 
 /// Points as each member of the blend sees them: bare coordinates, and with each prior's features.
@@ -47,6 +49,7 @@ impl Setup {
         let alike = |old: &&Self| {
             Arc::ptr_eq(old.encoding.domain(), &domain)
                 && old.settings.value_scale == settings.value_scale
+                && old.settings.trials == settings.trials
                 && old.focus == focus
         };
         let prepared = previous.filter(alike).map_or(&[][..], |old| &old.priors);
@@ -57,29 +60,33 @@ impl Setup {
         let priors = settings.used(priors).par_iter().map(|data| {
             match prepared.iter().find(|prior| Arc::ptr_eq(&prior.data, data)) {
                 Some(prior) => Ok(Arc::clone(prior)),
-                None => Prior::prepare(
-                    Arc::clone(data),
-                    &encoding,
-                    settings.value_scale,
-                    focus.scale,
-                    memo,
-                )
-                .map(Arc::new),
+                None => Prior::prepare(Arc::clone(data), &encoding, &settings, focus, memo)
+                    .map(Arc::new),
             }
         });
         let priors: Vec<_> = priors.collect::<Result<_, _>>()?;
-        Ok(Self {
+        let setup = Self {
             policy,
             priors,
             encoding,
             settings,
             focus,
+            slopes: None,
+        };
+        Ok(Self {
+            slopes: Slopes::of(&setup),
+            ..setup
         })
     }
 
     /// How far the model departs from the published equations.
     pub fn policy(&self) -> &Policy {
         &self.policy
+    }
+
+    /// Whether the readings are passes and fails.
+    pub fn has_trials(&self) -> bool {
+        self.settings.trials.is_some()
     }
 
     /// Whether any prior informs the model.
@@ -92,15 +99,19 @@ impl Setup {
         self.encoding.encode(points)
     }
 
-    /// What the first prior says at `points`, on the model's scale.
+    /// What the first prior says at `points`, in the user's units.
     pub fn prior_values(&self, points: &Points) -> Option<Vec<f64>> {
         let prior = self.priors.first()?;
         let sites = prior.sites(points, &self.coordinates(points));
+        let trials = self.settings.trials.filter(|_| prior.data.holds_chances());
+        let to_user = |value: f64| match trials {
+            Some(trials) => trials.chance(value, 0.0),
+            None => self.settings.value_scale.to_user(value),
+        };
+        let values = prior.values(&sites).iter();
         Some(
-            prior
-                .values(&sites)
-                .iter()
-                .map(|value| prior.centre + prior.scale * value)
+            values
+                .map(|value| to_user(prior.centre + prior.scale * value))
                 .collect(),
         )
     }
@@ -135,6 +146,7 @@ impl Setup {
             kernel,
             estimation,
             noise_sd,
+            trials,
             ..
         } = self.settings;
         let choices = self
@@ -143,7 +155,10 @@ impl Setup {
             .with(kernel as u64)
             .with(estimation as u64)
             .with(noise_sd.is_some().into());
-        choices.with_numbers(&[self.focus.centre, self.focus.scale])
+        let rates = trials.map(|trials| [trials.guess_rate, trials.lapse_rate]);
+        choices
+            .with_numbers(&[self.focus.centre, self.focus.scale])
+            .with_numbers(rates.as_slice().as_flattened())
     }
 }
 

@@ -1,16 +1,31 @@
 //! A process that has been given the values of its observations.
 
 use super::units::Units;
-use crate::gp::Posterior;
+use crate::gp::{Evidence, Gaussian, Posterior};
 use crate::numeric::linalg::{self, view};
 
 /// How a reading is predicted from all the others, on the model's scale.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LeftOut {
-    /// The reading minus its prediction.
+    /// The reading, or the edge that it lies beyond, minus its prediction.
     pub miss: f64,
     /// The variance of the prediction, with the reading's noise.
     pub variance: f64,
+}
+
+impl LeftOut {
+    /// The prediction of the `evidence` itself, if this is that of its stand-in. Both of those are in
+    /// units of `scale`.
+    pub(super) fn of_evidence(self, evidence: Evidence, stand_in: Gaussian, scale: f64) -> Self {
+        let Evidence::Sign(sign) = evidence else {
+            return self;
+        };
+        let surface = (self.variance - scale.powi(2) * stand_in.noise).max(0.0);
+        Self {
+            miss: self.miss + scale * (sign.edge - stand_in.value),
+            variance: (surface + scale.powi(2) * sign.noise).max(f64::EPSILON * self.variance),
+        }
+    }
 }
 
 /// All that a member needs to predict.
@@ -21,6 +36,7 @@ pub(super) struct Solution {
     pub posterior: Posterior,
     /// The process's mean is the projection of a site times this.
     pub whitened: Vec<f64>,
+    /// Of each reading, or of what stands in for a sign.
     pub left_out: Vec<LeftOut>,
 }
 

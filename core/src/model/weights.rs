@@ -1,7 +1,5 @@
 //! How much each member of the blend counts.
 
-use super::LeftOut;
-
 const ROUNDS: usize = 30;
 /// The readings that each member starts with in its favour.
 const CREDIT: f64 = 0.5;
@@ -10,11 +8,11 @@ const CREDIT: f64 = 0.5;
 const HANDICAP: f64 = 5.0;
 
 /// The weights that maximise the blend's leave-one-out log density, found by expectation
-/// maximisation. If `handicapped`, the first member is the one without a prior.
+/// maximisation, given each member's of each reading. If `handicapped`, the first member is the one without a prior.
 ///
 /// Yao, Vehtari, Simpson and Gelman (2018), "Using Stacking to Average Bayesian Predictive
 /// Distributions".
-pub(super) fn stack(members: &[&[LeftOut]], handicapped: bool) -> Vec<f64> {
+pub(super) fn stack(members: &[Vec<f64>], handicapped: bool) -> Vec<f64> {
     let readings = members[0].len();
     let handicap = if handicapped {
         HANDICAP / readings as f64
@@ -49,12 +47,8 @@ pub(super) fn stack(members: &[&[LeftOut]], handicapped: bool) -> Vec<f64> {
 }
 
 /// Each member's log density for one reading, less the best one's, so that not all underflow.
-fn relative_log_densities(members: &[&[LeftOut]], reading: usize, handicap: f64) -> Vec<f64> {
-    let log_density = |member: &&[LeftOut]| {
-        let LeftOut { miss, variance } = member[reading];
-        -0.5 * (miss * miss / variance + variance.ln())
-    };
-    let mut logs: Vec<f64> = members.iter().map(log_density).collect();
+fn relative_log_densities(members: &[Vec<f64>], reading: usize, handicap: f64) -> Vec<f64> {
+    let mut logs: Vec<f64> = members.iter().map(|member| member[reading]).collect();
     logs[0] -= handicap;
     let best = logs.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     logs.iter().map(|log| log - best).collect()
@@ -80,10 +74,10 @@ mod tests {
 
     use super::*;
 
-    fn missing_by(misses: &[f64], variance: f64) -> Vec<LeftOut> {
+    fn missing_by(misses: &[f64], variance: f64) -> Vec<f64> {
         misses
             .iter()
-            .map(|&miss| LeftOut { miss, variance })
+            .map(|&miss| -0.5 * (miss * miss / variance + variance.ln()))
             .collect()
     }
 
@@ -92,7 +86,7 @@ mod tests {
         let first = missing_by(&[0.0, 0.0, 0.0, 10.0 * 3.0_f64.sqrt()], 1.0);
         let second = missing_by(&[10.0, 10.0, 10.0, 0.0], 1.0);
         assert_abs_diff_eq!(
-            stack(&[&first, &second], false).as_slice(),
+            stack(&[first, second], false).as_slice(),
             [3.5 / 5.0, 1.5 / 5.0].as_slice(),
             epsilon = 1e-12
         );
@@ -101,7 +95,7 @@ mod tests {
     #[test]
     fn a_member_in_other_units_adds_next_to_no_variance() {
         let weights = stack(
-            &[&missing_by(&[1.0; 5], 1.0), &missing_by(&[1e3; 5], 1e6)],
+            &[missing_by(&[1.0; 5], 1.0), missing_by(&[1e3; 5], 1e6)],
             true,
         );
         assert!(weights[1] * 1e6 < 2.0, "{weights:?}");

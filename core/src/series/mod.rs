@@ -67,6 +67,7 @@ pub fn learn(
         .iter()
         .map(|sample| sample.sites.len().min(telling));
     let prior = PriorData {
+        limits: Vec::new(),
         layout: Layout::Series,
         variation: Some(Variation {
             directions: moments.directions(mix).map(relative).collect(),

@@ -44,6 +44,7 @@ fn surface(index: u64) -> impl Fn(&[f64]) -> f64 {
 
 fn measured(points: Points, surface: impl Fn(&[f64]) -> f64) -> Arc<PriorData> {
     Arc::new(PriorData {
+        limits: Vec::new(),
         layout: Layout::Scattered,
         values: points.iter().map(surface).collect(),
         points,
@@ -234,7 +235,7 @@ fn sites_that_differ_a_little_are_one_and_points_between_sites_are_interpolated(
         },
         ..problem(&[])
     };
-    let map = Study::new(problem)
+    let map = <Study>::new(problem)
         .unwrap()
         .fit()
         .predict(&Points::from_rows(1, [[4.5123]]));

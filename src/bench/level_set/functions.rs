@@ -132,6 +132,7 @@ impl Function {
             (self.value)(0.0, point) + NOISE_SD * rng.sample::<f64, _>(StandardNormal)
         });
         PriorData {
+            limits: Vec::new(),
             layout: Layout::Scattered,
             values: values.collect(),
             points,

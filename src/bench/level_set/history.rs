@@ -55,6 +55,7 @@ pub(super) fn read(folder: &Path) -> Result<Task> {
         ..DomainSpec::default()
     })?;
     let prior = PriorData {
+        limits: Vec::new(),
         layout: Layout::Scattered,
         points: points(&domain, &source)?,
         values: source.values,

@@ -26,7 +26,7 @@ pub fn learning(lots: u64, wafers: usize, readings: usize) -> Result<String> {
             let map = |prior| line.map(prior, &wafer, index as u64, Some(readings));
             let ways = [map(line.learn(&history))?, map(None)?, map(chained.take())?];
             history.push(ways[0].sample());
-            chained = Some(Arc::new(ways[2].study.fit().surface()));
+            chained = Some(Arc::new(ways[2].study.fit().surface(0)));
             Ok(ways.map(|way| way.wrong_share))
         });
         errors.collect::<Result<Vec<_>>>()

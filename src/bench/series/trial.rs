@@ -115,6 +115,7 @@ fn gauge(wafer: &Wafer, seed: u64) -> impl FnMut(&[f64]) -> f64 {
 
 fn sample(points: Points, values: Vec<f64>) -> Arc<PriorData> {
     Arc::new(PriorData {
+        limits: Vec::new(),
         layout: Layout::Scattered,
         points,
         values,

@@ -8,9 +8,9 @@ use crate::http::csv::Csv;
 use crate::http::query::refuse;
 use strandline_core::campaign::{Fitted, Map, Refusal};
 use strandline_core::domain::{Cells, Coordinate, Points};
-use strandline_core::level_set::Class;
+use strandline_core::level_set::{self, Class};
 
-const USUAL_FIELDS: [&str; 10] = [
+const USUAL_FIELDS: [&str; 12] = [
     "shape",
     "points",
     "mean",
@@ -21,14 +21,19 @@ const USUAL_FIELDS: [&str; 10] = [
     "upper",
     "certain",
     "ruled_out",
+    "outcomes",
+    "limiting",
 ];
+/// Among several outcomes, these are found only under `outcomes`.
+const OF_ONE_VALUE: [&str; 5] = ["mean", "sd", "lower", "upper", "prior"];
 const ON_REQUEST: [&str; 2] = ["prior", "revision"];
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct ColumnOptions {
-    /// The columns to return, as `class,mean`. `prior` comes only when it is named here.
+    /// The columns to return, as `class,mean`. `prior` comes only when it is named here. Under
+    /// `outcomes`, each has the same choice of columns.
     fields: Option<String>,
     /// Adds `certain` to a level set's map: a set that lies wholly in the target set with this probability.
     confidence: Option<f64>,
@@ -55,16 +60,39 @@ pub struct Columns {
     /// The coordinates, by axis.
     #[serde(skip_serializing_if = "Option::is_none")]
     points: Option<IndexMap<String, Vec<Coordinate>>>,
-    /// The expected value; on a log scale, the median. In a calibration, the implausibility.
+    #[serde(flatten)]
+    estimates: Estimates,
+    /// Of several outcomes, each one's own columns. `probability` and `class` above are joint.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcomes: Option<IndexMap<String, Estimates>>,
+    /// Of several outcomes, the name of the one that is likeliest to fail.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limiting: Option<Vec<String>>,
+    /// Whether the cell is in the set that `confidence` asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    certain: Option<Vec<bool>>,
+    /// In a calibration, whether the data rule these parameters out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ruled_out: Option<Vec<bool>>,
+    /// In a calibration, the implausibility above which they do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cutoff: Option<f64>,
+}
+
+/// The columns of one value.
+#[derive(Default, Serialize, ToSchema)]
+struct Estimates {
+    /// The expected value: on a log scale the median, and for pass/fail the chance of a pass. In a
+    /// calibration, the implausibility.
     #[serde(skip_serializing_if = "Option::is_none")]
     mean: Option<Vec<f64>>,
     /// In a level set, the standard deviation of the surface, without measurement noise.
     #[serde(skip_serializing_if = "Option::is_none")]
     sd: Option<Vec<f64>>,
-    /// On a log scale, the lower end of the band that decides a cell.
+    /// On a log scale and for pass/fail, the lower end of the band that decides a cell.
     #[serde(skip_serializing_if = "Option::is_none")]
     lower: Option<Vec<f64>>,
-    /// On a log scale, its upper end.
+    /// The upper end of that band.
     #[serde(skip_serializing_if = "Option::is_none")]
     upper: Option<Vec<f64>>,
     /// In a level set, the probability of lying in the target set.
@@ -76,15 +104,6 @@ pub struct Columns {
     /// Where the value lies against the threshold, or the cutoff.
     #[serde(skip_serializing_if = "Option::is_none")]
     class: Option<Vec<Class>>,
-    /// Whether the cell is in the set that `confidence` asked for.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    certain: Option<Vec<bool>>,
-    /// In a calibration, whether the data rule these parameters out.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ruled_out: Option<Vec<bool>>,
-    /// In a calibration, the implausibility above which they do.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cutoff: Option<f64>,
 }
 
 impl ColumnOptions {
@@ -136,41 +155,74 @@ impl Choice {
                 points.column(index).map(|at| axis.coordinate(at)).collect(),
             )
         });
-        let classes = || (0..points.len()).map(|point| map.class(point));
         let shared = Columns {
             revision: fitted.revision(),
             points: self.has("points").then(|| coordinates.collect()),
-            class: self.has("class").then(|| classes().collect()),
             ..Columns::default()
         };
-        let is_above = || classes().map(|class| class == Class::Above).collect();
+        let own = |outcome: usize, map: level_set::Map| {
+            let (lower, upper) = map.interval.unzip();
+            let prior = || fitted.fit().level_set()?.prior_values(outcome, points);
+            Estimates {
+                mean: self.has("mean").then_some(map.mean),
+                sd: self.has("sd").then_some(map.sd),
+                lower: lower.filter(|_| self.has("lower")),
+                upper: upper.filter(|_| self.has("upper")),
+                probability: self.has("probability").then_some(map.probability),
+                prior: self.has("prior").then(prior).flatten(),
+                class: self.has("class").then_some(map.class),
+            }
+        };
         match map {
             Map::Calibration {
                 ref implausibility,
                 cutoff,
-            } => Columns {
+            } => {
+                let classes = || (0..points.len()).map(|point| map.class(point));
+                let is_above = || classes().map(|class| class == Class::Above).collect();
                 // Until there are enough runs, nothing is implausible.
-                mean: self.has("mean").then(|| {
+                let mean = || {
                     implausibility
                         .clone()
                         .unwrap_or_else(|| vec![0.0; points.len()])
-                }),
-                ruled_out: self.has("ruled_out").then(is_above),
-                cutoff: Some(cutoff),
+                };
+                Columns {
+                    estimates: Estimates {
+                        mean: self.has("mean").then(mean),
+                        class: self.has("class").then(|| classes().collect()),
+                        ..Estimates::default()
+                    },
+                    ruled_out: self.has("ruled_out").then(is_above),
+                    cutoff: Some(cutoff),
+                    ..shared
+                }
+            }
+            Map::LevelSet { estimates, .. } => Columns {
+                certain: self.confidence.map(|level| estimates.certain(level)),
+                estimates: own(0, estimates),
                 ..shared
             },
-            Map::LevelSet { estimates, .. } => {
-                let certain = self.confidence.map(|level| estimates.certain(level));
-                let (lower, upper) = estimates.interval.unzip();
-                let prior = || fitted.fit().level_set()?.prior_values(points);
+            Map::Joint {
+                estimates: joint,
+                outcomes,
+            } => {
+                let certain = self.confidence.map(|level| joint.certain(level));
+                let name = |outcome: usize| outcomes[outcome].name.clone();
+                let each = joint.outcomes.into_iter().enumerate();
+                let each = each.map(|(outcome, map)| (name(outcome), own(outcome, map)));
+                let wants_each =
+                    self.has("outcomes") || OF_ONE_VALUE.iter().any(|field| self.has(field));
                 Columns {
-                    mean: self.has("mean").then_some(estimates.mean),
-                    sd: self.has("sd").then_some(estimates.sd),
-                    lower: lower.filter(|_| self.has("lower")),
-                    upper: upper.filter(|_| self.has("upper")),
-                    probability: self.has("probability").then_some(estimates.probability),
-                    prior: self.has("prior").then(prior).flatten(),
                     certain,
+                    estimates: Estimates {
+                        probability: self.has("probability").then_some(joint.probability),
+                        class: self.has("class").then_some(joint.class),
+                        ..Estimates::default()
+                    },
+                    outcomes: wants_each.then(|| each.collect()),
+                    limiting: self
+                        .has("limiting")
+                        .then(|| joint.limiting.into_iter().map(name).collect()),
                     ..shared
                 }
             }
@@ -200,48 +252,66 @@ impl Choice {
     }
 }
 
-impl Columns {
-    pub fn into_csv(self) -> Csv {
-        let points = self.points.unwrap_or_default();
-        let numbers = [
-            ("mean", self.mean),
-            ("sd", self.sd),
-            ("lower", self.lower),
-            ("upper", self.upper),
-            ("probability", self.probability),
-            ("prior", self.prior),
+impl Estimates {
+    fn numbers(&self) -> impl Iterator<Item = (&'static str, &Vec<f64>)> {
+        let all = [
+            ("mean", &self.mean),
+            ("sd", &self.sd),
+            ("lower", &self.lower),
+            ("upper", &self.upper),
+            ("probability", &self.probability),
+            ("prior", &self.prior),
         ];
-        let numbers: Vec<_> = numbers
-            .into_iter()
-            .filter_map(|(name, column)| Some((name, column?)))
-            .collect();
+        all.into_iter()
+            .filter_map(|(name, column)| Some((name, column.as_ref()?)))
+    }
+
+    fn headings(&self) -> impl Iterator<Item = &'static str> {
+        self.numbers()
+            .map(|(name, _)| name)
+            .chain(self.class.as_ref().map(|_| "class"))
+    }
+
+    fn write(&self, row: usize, csv: &mut Csv) {
+        self.numbers()
+            .for_each(|(_, column)| csv.number(Some(column[row])));
+        self.class
+            .iter()
+            .for_each(|column| csv.text(column[row].name()));
+    }
+}
+
+impl Columns {
+    /// An outcome's columns are headed `thickness.mean` and so on.
+    pub fn into_csv(self) -> Csv {
+        let (points, outcomes) = (
+            self.points.unwrap_or_default(),
+            self.outcomes.unwrap_or_default(),
+        );
         let words = [
-            self.class.as_ref().map(|_| "class"),
             self.certain.as_ref().map(|_| "certain"),
             self.ruled_out.as_ref().map(|_| "ruled_out"),
+            self.limiting.as_ref().map(|_| "limiting"),
         ];
+        let of_outcomes = outcomes.iter().flat_map(|(name, own)| {
+            own.headings()
+                .map(move |heading| format!("{name}.{heading}"))
+        });
+        let shared = self.estimates.headings().chain(words.into_iter().flatten());
+        let headings = Vec::from_iter(shared.map(str::to_owned).chain(of_outcomes));
         let mut csv = Csv::new(&points.keys().cloned().collect::<Vec<_>>());
-        csv.header(
-            &[],
-            numbers
-                .iter()
-                .map(|(name, _)| *name)
-                .chain(words.into_iter().flatten()),
-        );
+        csv.header(&[], headings.iter().map(String::as_str));
         for row in 0..points.first().map_or(0, |(_, column)| column.len()) {
             points
                 .values()
                 .for_each(|column| csv.coordinate(column.get(row)));
-            numbers
-                .iter()
-                .for_each(|(_, column)| csv.number(Some(column[row])));
-            self.class
-                .iter()
-                .for_each(|column| csv.text(column[row].name()));
-            self.certain
-                .iter()
-                .chain(&self.ruled_out)
+            self.estimates.write(row, &mut csv);
+            (self.certain.iter().chain(&self.ruled_out))
                 .for_each(|column| csv.optional(Some(column[row])));
+            self.limiting
+                .iter()
+                .for_each(|column| csv.text(&column[row]));
+            outcomes.values().for_each(|own| own.write(row, &mut csv));
             csv.end_row();
         }
         csv

@@ -1,5 +1,6 @@
 //! The map, in each of its forms, and predictions at any points.
 
+mod boundary;
 mod columns;
 mod conditional;
 mod drawing;
@@ -32,6 +33,7 @@ pub fn routes() -> Routes {
         .routes(routes!(get_map))
         .routes(routes!(download_map))
         .routes(routes!(predict))
+        .merge(boundary::routes())
         .merge(drawing::routes())
         .merge(gis::routes())
         .merge(report::routes())

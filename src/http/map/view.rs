@@ -82,13 +82,18 @@ impl ViewOptions {
         Scene::of(fitted, self.view(fitted)?).map_err(blame_parameter)
     }
 
-    pub fn map<'a>(&self, fitted: &'a Fitted) -> Result<Mapped<'a>, Refusal> {
+    pub fn cells<'a>(&self, fitted: &'a Fitted) -> Result<Cow<'a, Cells>, Refusal> {
         let (domain, view) = (fitted.campaign().domain(), self.view(fitted)?);
-        let cells = if view == View::default() {
-            Cow::Borrowed(domain.cells())
-        } else {
-            Cow::Owned(domain.cells_for(&view).map_err(blame_parameter)?)
-        };
+        if view == View::default() {
+            return Ok(Cow::Borrowed(domain.cells()));
+        }
+        Ok(Cow::Owned(
+            domain.cells_for(&view).map_err(blame_parameter)?,
+        ))
+    }
+
+    pub fn map<'a>(&self, fitted: &'a Fitted) -> Result<Mapped<'a>, Refusal> {
+        let cells = self.cells(fitted)?;
         Ok(Mapped {
             map: fitted.fit().predict(cells.points()),
             cells,

@@ -184,7 +184,7 @@ fn value(measurement: &Measurement) -> String {
         .finding
         .sd()
         .map(|sd| format!(" ± {}", spell(sd, DIGITS)));
-    spell(measurement.value, DIGITS) + &sd.unwrap_or_default()
+    spell(measurement.number, DIGITS) + &sd.unwrap_or_default()
 }
 
 fn place(axes: &[Axis], point: &NamedPoint) -> Vec<String> {

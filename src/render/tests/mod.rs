@@ -25,6 +25,7 @@ fn scene(domain: &Domain, target: Target, surface: impl Fn(&[f64]) -> f64) -> Sc
         has_uncertain_scale: false,
     };
     let map = Map::LevelSet {
+        is_chance: false,
         estimates,
         target,
         beta: 2.0,

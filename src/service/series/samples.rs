@@ -118,11 +118,11 @@ impl Service {
         for (index, (name, source)) in samples.into_iter().enumerate() {
             let (name, table) = match source {
                 PriorSource::Table(table) => (name, table),
-                PriorSource::Campaign(id) => {
+                PriorSource::Campaign(id, outcome) => {
                     let pointer = format!("/history/{index}/campaign");
                     let copied = self.copy_readings(id, series).await;
                     let (own_name, table) = copied.map_err(|error| error.of_field(&pointer))?;
-                    (name.or(own_name), table)
+                    (name.or(own_name), table.of_outcome(outcome.as_deref())?)
                 }
             };
             resolved.push(Sample::uploaded(Uuid::now_v7(), name, table, now));

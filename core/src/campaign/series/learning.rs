@@ -131,7 +131,7 @@ impl Series {
     /// has no place here, which its review then shows.
     fn teaching(&self, history: Vec<Sample>) -> (Vec<Uuid>, Vec<Arc<PriorData>>) {
         let included = history.into_iter().filter(|one| !one.outline.excluded);
-        let placed = |one: Sample| Some((one.outline.id, Arc::new(self.place(&one.table?).ok()?)));
+        let placed = |one: Sample| Some((one.outline.id, self.place(&one.table?).ok()?));
         included.filter_map(placed).unzip()
     }
 }

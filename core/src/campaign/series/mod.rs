@@ -18,7 +18,7 @@ pub use sample::{Sample, SampleFigures, SampleOutline};
 pub use size::Size;
 
 use super::definition::{completed, settle_domain};
-use super::level_set_goal::check_value;
+use super::outcome::check_value;
 use super::upload::{Upload, known_axes};
 use super::{
     Campaign, Definition, Draft, Imported, Labels, Parts, PriorTable, Problem, Records, Refusal,
@@ -148,13 +148,13 @@ impl Series {
     }
 
     /// A sample's values in the model's form, if they suit the domain and the scale.
-    fn place(&self, table: &PriorTable) -> Result<PriorData, Refusal> {
+    fn place(&self, table: &PriorTable) -> Result<Arc<PriorData>, Refusal> {
         let (axes, scale) = (
             self.definition.domain().axes(),
             self.problem().model.value_scale,
         );
         table.check_meets(axes)?;
-        let data = table.place(axes)?;
+        let data = table.place(axes)?.swap_remove(0).1;
         (data.values.iter()).try_for_each(|&value| check_value("", value, scale))?;
         Ok(data)
     }
@@ -164,7 +164,7 @@ fn level_set_of(
     definition: &Definition,
 ) -> Result<(&Arc<level_set::Problem>, &level_set::Terms), Refusal> {
     match definition.problem() {
-        Problem::LevelSet(problem, terms) => Ok((problem, terms)),
+        Problem::LevelSet(outcomes, terms) => Ok((outcomes.lead(), terms)),
         Problem::Calibration(_) => Err(not_a_level_set()),
     }
 }

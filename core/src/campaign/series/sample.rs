@@ -5,8 +5,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::campaign::prior::unless_empty;
 use crate::campaign::settings::check_name;
-use crate::campaign::{Campaign, Figures, PriorTable, Refusal, Summary, limits};
+use crate::campaign::{Campaign, Figures, PriorTable, Refusal, Sought, Summary, limits};
 use crate::domain::{Coordinate, Points};
 use crate::level_set::Verdict;
 use crate::model::{Layout, PriorData};
@@ -155,18 +156,30 @@ impl Campaign {
             let detail = format!("campaign {} has no readings", self.id());
             return Err(Refusal::invalid("", detail));
         }
-        let has_sds = readings.iter().any(|reading| reading.sd.is_some());
-        let sds = readings
-            .iter()
-            .filter(|_| has_sds)
-            .map(|reading| reading.sd);
-        let data = PriorData {
-            layout: Layout::Scattered,
-            points: Points::from_rows(axes.len(), readings.iter().map(|reading| &reading.point)),
-            values: readings.iter().map(|reading| reading.value).collect(),
-            sds: sds.collect(),
-            variation: None,
+        let sought = self.definition().settings().sought();
+        let of_outcome = |(outcome, (name, _)): (usize, (&str, _))| {
+            let own = readings
+                .iter()
+                .filter_map(|reading| Some((reading, reading.value.0[outcome]?)));
+            let (readings, values): (Vec<_>, Vec<_>) = own.unzip();
+            let points =
+                Points::from_rows(axes.len(), readings.iter().map(|reading| &reading.point));
+            let data = PriorData {
+                limits: unless_empty(values.iter().map(|value| value.beyond()).collect()),
+                sds: unless_empty(readings.iter().map(|reading| reading.sd).collect()),
+                ..PriorData::new(
+                    Layout::Scattered,
+                    points,
+                    values.iter().map(|value| value.number()).collect(),
+                )
+            };
+            (name.to_owned(), data)
         };
-        Ok(PriorTable::of_surface(data, axes))
+        let parts = sought
+            .into_iter()
+            .flat_map(Sought::iter)
+            .enumerate()
+            .map(of_outcome);
+        Ok(PriorTable::of_outcomes(parts.collect(), axes))
     }
 }

@@ -63,6 +63,8 @@ impl Pooled {
                 },
                 axes: first.axes.iter().map(pool).collect(),
                 values: vec![0.0; sites.all.len()],
+                limits: Vec::new(),
+                outcomes: None,
                 sds: Vec::new(),
                 variation: None,
             },

@@ -81,7 +81,7 @@ impl Lab {
         self.campaign
             .model_readings()
             .iter()
-            .map(|reading| reading.value)
+            .map(|reading| reading.value.0[0].unwrap().number())
             .collect()
     }
 }

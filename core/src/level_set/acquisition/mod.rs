@@ -39,8 +39,7 @@ pub enum AcquisitionName {
     Lookahead,
     /// Any point, as a baseline.
     Random,
-    /// `lookahead` while a series' history is trusted, and else `straddle`. One site can settle
-    /// many only where it is known how they vary together.
+    /// `lookahead` for pass/fail and while a series' history is trusted, and else `straddle`.
     Auto,
 }
 
@@ -143,12 +142,14 @@ impl Acquisition {
         self.explore
     }
 
-    /// The rule that is in force, given whether a series' history is trusted.
-    pub(super) fn resolved(self, trusts_history: bool) -> Self {
+    /// The rule that is in force, given whether a reading tells more of other cells than of its own.
+    /// So it does under a trusted history, and so does a trial, which leaves its own cell in doubt.
+    pub(super) fn resolved(self, looks_ahead: bool) -> Self {
         match self.name {
-            AcquisitionName::Auto if trusts_history => {
+            AcquisitionName::Auto if looks_ahead => {
                 Self::new(AcquisitionName::Lookahead, self.explore)
             }
+            AcquisitionName::Auto => Self::new(AcquisitionName::Straddle, self.explore),
             _ => self,
         }
     }
@@ -176,7 +177,7 @@ impl Acquisition {
                 epsilon,
                 lambda,
             }),
-            AcquisitionName::Auto => Self::default().criterion(),
+            AcquisitionName::Auto => self.resolved(false).criterion(),
             AcquisitionName::Lookahead => Box::new(lookahead::Lookahead),
             AcquisitionName::Random => Box::new(random::Random),
         }

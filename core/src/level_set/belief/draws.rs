@@ -1,5 +1,6 @@
 //! Surfaces that are still possible, drawn jointly at a few points.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use rand::RngExt;
@@ -24,7 +25,7 @@ const SHARED_ERROR: f64 = 0.05;
 const SCALE_SPREAD: f64 = 0.6;
 
 /// The same random numbers serve every fit, so the figures move only when the map does.
-static DICE: LazyLock<Dice> = LazyLock::new(|| {
+static SHARED: LazyLock<Dice> = LazyLock::new(|| {
     let mut rng = Fingerprint::default().rng();
     let mut normals = || Matrix::from_fn(DRAWS, MOST_DRAWN, |_, _| rng.sample(StandardNormal));
     let (smooth, rough) = (normals(), normals());
@@ -43,15 +44,44 @@ static DICE: LazyLock<Dice> = LazyLock::new(|| {
     }
 });
 
-struct Dice {
+/// The random numbers behind one outcome's draws.
+#[derive(Clone)]
+pub struct Dice {
     smooth: Matrix,
     rough: Matrix,
     scales: Vec<f64>,
 }
 
+impl Dice {
+    /// Those of the `outcome` at this place, which correlate by `loading` with ones that all share.
+    pub fn of(outcome: usize, loading: f64) -> Cow<'static, Self> {
+        if loading == 1.0 {
+            return Cow::Borrowed(&SHARED);
+        }
+        // The numbers of another draw are independent.
+        let (turn, own) = (outcome + 1, (1.0 - loading * loading).sqrt());
+        let mixed = |shared: &Matrix| {
+            shared.map_with_location(|draw, place, normal| {
+                loading * normal + own * shared[((draw + turn) % DRAWS, place)]
+            })
+        };
+        Cow::Owned(Self {
+            smooth: mixed(&SHARED.smooth),
+            rough: mixed(&SHARED.rough),
+            scales: SHARED.scales.clone(),
+        })
+    }
+}
+
 impl Belief {
     /// Draws at some of the `points` of a forecast: a row for each draw, and a column for each point.
-    pub fn draw(&self, forecast: &Forecast, points: &Points, indices: &[usize]) -> Matrix {
+    pub fn draw(
+        &self,
+        forecast: &Forecast,
+        points: &Points,
+        indices: &[usize],
+        dice: &Dice,
+    ) -> Matrix {
         let probe = forecast.probe(&self.blend, indices);
         let mut covariance = probe.covariance(&self.blend, &probe);
         if self.is_cautious() {
@@ -60,7 +90,7 @@ impl Belief {
                 .map(|variance| variance.max(0.0).sqrt());
             covariance.ger(SHARED_ERROR, &sds, &sds, 1.0 - SHARED_ERROR);
         }
-        let mut surfaces = deviations(covariance);
+        let mut surfaces = deviations(covariance, dice);
 
         let (widening, roughness) = (self.caution.sqrt(), self.roughness.variance.sqrt());
         for (place, &index) in indices.iter().enumerate() {
@@ -68,14 +98,14 @@ impl Belief {
             for (draw, value) in surfaces.column_mut(place).iter_mut().enumerate() {
                 let scale = widening
                     * if self.is_cautious() {
-                        DICE.scales[draw]
+                        dice.scales[draw]
                     } else {
                         1.0
                     };
                 let is_rough = draw % 2 == 1;
                 *value = match measured {
                     _ if !is_rough => mean + scale * *value,
-                    None => mean + scale * (*value + roughness * DICE.rough[(draw, place)]),
+                    None => mean + scale * (*value + roughness * dice.rough[(draw, place)]),
                     Some(measured) => measured.value,
                 };
             }
@@ -85,7 +115,7 @@ impl Belief {
 }
 
 /// Normal deviations from zero, with a row for each draw and a column for each point.
-fn deviations(covariance: Matrix) -> Matrix {
+fn deviations(covariance: Matrix, dice: &Dice) -> Matrix {
     // Neighbouring cells are nearly dependent. Should rounding defeat every ridge, they are drawn apart.
     let ridged = |share: f64| {
         let mut covariance = covariance.clone();
@@ -105,7 +135,7 @@ fn deviations(covariance: Matrix) -> Matrix {
         .find_map(ridged)
         .unwrap_or_else(independent);
     let mut deviations = linalg::zeros(DRAWS, lower.nrows());
-    let normals = view(&DICE.smooth).subcols(0, lower.nrows());
+    let normals = view(&dice.smooth).subcols(0, lower.nrows());
     linalg::add_product_with_transposed_lower(view_mut(&mut deviations), normals, &lower);
     deviations
 }

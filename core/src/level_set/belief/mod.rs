@@ -6,7 +6,7 @@
 mod draws;
 mod roughness;
 
-pub(super) use self::draws::{DRAWS, MOST_DRAWN};
+pub(super) use self::draws::{DRAWS, Dice, MOST_DRAWN};
 use self::roughness::Roughness;
 use super::{Class, Target};
 use crate::domain::{Domain, Points};
@@ -20,6 +20,8 @@ const READINGS_TO_ADAPT: f64 = 25.0;
 const READINGS_TO_LEARN: f64 = 75.0;
 /// Fewer readings count as this many, since the hyperparameters' priors then know more.
 const LEAST_COUNTED: usize = 5;
+/// More standard deviations than any value lies from an edge, and finite when multiplied.
+const ANY_NUMBER: f64 = 1e12;
 
 /// A fitted blend against a target, on the model's scale.
 #[derive(Debug)]
@@ -134,9 +136,13 @@ impl Belief {
         self.target.probability_under(cdf, at.mean, at.sd)
     }
 
-    /// The chance that the best guess is wrong.
-    pub fn doubt(&self, at: Marginal) -> f64 {
-        self.target.doubt_given(at.mean, self.probability(at))
+    /// How many standard deviations a value passes with the probability `tail`; any number, too early.
+    pub fn sds_for(&self, tail: f64) -> f64 {
+        match (self.deciding_sds.is_finite(), self.is_cautious()) {
+            (false, _) => ANY_NUMBER,
+            (true, true) => student::score_of(tail),
+            (true, false) => -normal::score_of(tail),
+        }
     }
 
     /// The side that is decided, if any.
@@ -147,11 +153,6 @@ impl Belief {
     /// From 0 to 1: how far a series' history stands in for readings.
     pub fn trust(&self) -> f64 {
         self.likeness.map_or(0.0, |likeness| likeness.trust)
-    }
-
-    /// Whether that is more than half.
-    pub fn trusts_history(&self) -> bool {
-        self.trust() > 0.5
     }
 
     /// Whether it allows for uncertain hyperparameters.
@@ -165,5 +166,11 @@ fn caution(blend: &Blend, needed: f64) -> f64 {
     if !blend.setup().policy().is_cautious {
         return 1.0;
     }
+    let needed = needed
+        * if blend.setup().has_trials() {
+            crate::tune("CAUTION", 1.0)
+        } else {
+            1.0
+        };
     1.0 + needed / blend.dataset().values().len().max(LEAST_COUNTED) as f64
 }

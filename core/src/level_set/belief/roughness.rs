@@ -4,7 +4,7 @@
 //! holds, as with a soil sample. Single readings cannot tell the two apart, so both are believed
 //! by half.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::domain::Domain;
 use crate::model::Blend;
@@ -18,7 +18,7 @@ const SHOWN_BY_REPEATS: f64 = 0.25;
 pub(super) struct Roughness {
     /// What each cell may add to the smooth surface, on the model's scale.
     pub variance: f64,
-    measured: BTreeMap<Fingerprint, Measured>,
+    measured: HashMap<Fingerprint, Measured>,
 }
 
 /// What was read at one site.
@@ -35,17 +35,22 @@ impl Roughness {
         let mut sites: BTreeMap<Fingerprint, Vec<usize>> = BTreeMap::new();
         for place in dataset.of_unstated_noise() {
             let point = dataset.points().get(place);
-            let candidate = domain.candidate_index(point).filter(|_| domain.is_listed());
+            let candidate = domain
+                .is_listed()
+                .then(|| domain.candidate_index(point))
+                .flatten();
             let site = candidate.map_or(point, |index| domain.candidates().get(index));
             sites.entry(key(site)).or_default().push(place);
         }
 
-        let (mut measured, mut squares, mut repeats) = (BTreeMap::new(), 0.0, 0);
+        let (mut measured, mut squares, mut repeats) = (HashMap::new(), 0.0, 0);
+        let likely = blend.likely_values();
         for (site, places) in sites {
-            let values: Vec<f64> = places.iter().map(|&at| dataset.values()[at]).collect();
-            let (value, sd) = mean_and_sd(&values);
-            squares += sd * sd * values.len() as f64;
-            repeats += values.len() - 1;
+            let numbers = places.iter().filter(|&&at| dataset.sides()[at].is_none());
+            let numbers = Vec::from_iter(numbers.map(|&at| likely[at]));
+            squares += mean_and_sd(&numbers).1.powi(2) * numbers.len() as f64;
+            repeats += numbers.len().saturating_sub(1);
+            let (value, _) = mean_and_sd(&Vec::from_iter(places.iter().map(|&at| likely[at])));
             let told = places.iter().map(|&at| key(dataset.points().get(at)));
             let place = places[0];
             measured.extend(

@@ -6,6 +6,7 @@ pub use self::terms::{Requirement, Terms, Verdict};
 use super::belief::DRAWS;
 use super::chances::Chances;
 use super::gaps::{Gaps, Limit};
+use super::surface::Surface;
 use super::{Fit, Problem};
 use crate::domain::Point;
 use crate::numeric::Fingerprint;
@@ -95,7 +96,7 @@ impl Standing {
             requirement.verdict_over(shares.interval(chances.shares.guessed))
         });
         let tolerance = judged.map_or_else(
-            || goal_tolerance(&fit.problem, chances.shares.guessed),
+            || goal_tolerance(fit.problem(), chances.shares.guessed),
             |(_, margin)| margin,
         );
         let gaps = gaps(fit, tolerance);
@@ -103,10 +104,10 @@ impl Standing {
 
         let (needed, is_answered) = (least_readings(fit), mapped.is_some() || judged.is_some());
         let has_enough = fit.reading_count() >= needed;
-        let cells = fit.problem.domain.cells().points();
+        let cells = fit.problem().domain.cells().points();
         let obstacles = [
             (!has_enough).then_some(Obstacle::Readings(needed)),
-            (has_enough && !is_varied(fit)).then_some(Obstacle::Variation),
+            (has_enough && !fit.surfaces.iter().all(is_varied)).then_some(Obstacle::Variation),
             (!is_answered).then_some(Obstacle::Accuracy),
             (!is_answered && fit.terms.require.is_some()).then_some(Obstacle::Verdict),
             gap.map(|cell| Obstacle::Search(cells.get(cell).to_vec())),
@@ -131,7 +132,7 @@ impl Standing {
 
 fn goal_met(fit: &Fit, chances: &Chances) -> Option<Advice> {
     let is_likely = |holds: &dyn Fn(bool, bool) -> bool| {
-        let goal = fit.problem.target_f1.unwrap_or(USUAL_F1);
+        let goal = fit.problem().target_f1.unwrap_or(USUAL_F1);
         let scores = chances.scores();
         let held = scores.filter(|&(f1, wrong)| holds(f1 >= goal, wrong < NEGLIGIBLE_SHARE));
         held.count() as f64 >= GOAL_CONFIDENCE * DRAWS as f64
@@ -141,7 +142,7 @@ fn goal_met(fit: &Fit, chances: &Chances) -> Option<Advice> {
         return Some(Advice::TargetF1);
     }
     // Whoever names an F1 is not fobbed off with a small error while a small target is in doubt.
-    let counts = fit.problem.target_f1.is_none() || fit.undecided_share() == 0.0;
+    let counts = fit.problem().target_f1.is_none() || fit.undecided_share() == 0.0;
     is_likely(&|has_f1, is_negligible| has_f1 || counts && is_negligible).then_some(Advice::Decided)
 }
 
@@ -154,7 +155,7 @@ fn goal_tolerance(problem: &Problem, target_share: f64) -> f64 {
 
 fn gaps(fit: &Fit, tolerance: f64) -> Gaps<'_> {
     // A defect stands out only where the history has looked, which a short one has not everywhere.
-    let least = eased(LEAST_GAP, LEAST_WITH_HISTORY.1, fit.belief.trust().powi(2));
+    let least = eased(LEAST_GAP, LEAST_WITH_HISTORY.1, fit.trust().powi(2));
     let widths = fit.terms.smallest_feature.as_deref();
     let limit = widths.map_or(
         Limit::Share((GAP_A_FEATURE * tolerance).max(least)),
@@ -167,13 +168,13 @@ fn gaps(fit: &Fit, tolerance: f64) -> Gaps<'_> {
 fn has_stalled(fit: &Fit, chances: &Chances) -> bool {
     let third = fit.reading_count() / 3;
     third >= least_readings(fit).max(LEAST_READINGS)
-        && fit.gain_from_last(third, &chances.cells) < LEAST_GAIN
+        && fit.gain_from_last_third(&chances.cells) < LEAST_GAIN
 }
 
 fn least_readings(fit: &Fit) -> usize {
-    let domain = &fit.problem.domain;
+    let domain = &fit.problem().domain;
     let least = LEAST_READINGS.max(LEAST_READINGS_AN_AXIS * domain.axes().len());
-    let least = eased(least as f64, LEAST_WITH_HISTORY.0, fit.belief.trust()).round() as usize;
+    let least = eased(least as f64, LEAST_WITH_HISTORY.0, fit.trust()).round() as usize;
     least.min(domain.candidates().len())
 }
 
@@ -182,14 +183,18 @@ fn eased(alone: f64, with_history: f64, share: f64) -> f64 {
     alone + share * (with_history - alone)
 }
 
-/// Whether readings lie on both sides, or at least a fifth differ from the commonest.
-fn is_varied(fit: &Fit) -> bool {
-    let values = fit.belief.blend.dataset().values();
-    let is_inside = |&value: &f64| fit.belief.target.contains(value);
-    let mut keys: Vec<Fingerprint> = values
+/// Whether readings lie on both sides, or at least a fifth differ from the commonest number. Limits
+/// and trials are alike by nature.
+fn is_varied(surface: &Surface) -> bool {
+    let dataset = surface.blend().dataset();
+    let values = dataset.values();
+    let is_inside = |&value: &f64| surface.belief.target.contains(value);
+    let numbers = values
         .iter()
-        .map(|&value| Fingerprint::default().with_numbers(&[value]))
-        .collect();
+        .zip(dataset.sides())
+        .filter(|(_, side)| side.is_none());
+    let mut keys =
+        Vec::from_iter(numbers.map(|(&value, _)| Fingerprint::default().with_numbers(&[value])));
     keys.sort_unstable();
     let runs = keys.chunk_by(Fingerprint::eq);
     let commonest = runs.map(<[_]>::len).max().unwrap_or(0);

@@ -4,6 +4,7 @@ use super::journey::Journey;
 use crate::domain::Points;
 use crate::level_set::Fit;
 use crate::level_set::gaps::{Gaps, Limit};
+use crate::level_set::surface::Surface;
 use crate::model::{Exploring, Transfer};
 
 /// The gaps that a batch's picks may go to.
@@ -19,12 +20,12 @@ pub(super) struct Explorer<'a> {
 
 impl<'a> Explorer<'a> {
     pub fn new(fit: &'a Fit) -> Self {
-        let searches = fit.belief.blend.setup().policy().searches;
+        let searches = fit.setup().policy().searches;
         Self {
             fit,
             last: searches.then(|| fit.gaps_in_the_way()).flatten(),
             all: None,
-            unseen: Points::new(fit.problem.domain.axes().len()),
+            unseen: Points::new(fit.problem().domain.axes().len()),
         }
     }
 
@@ -64,19 +65,39 @@ impl<'a> Explorer<'a> {
 
 fn is_due(fit: &Fit, earlier: usize) -> bool {
     // A trusted history has shown where islands come, and the last search looks for new ones.
-    let exploring =
-        (fit.belief.blend.setup().policy().exploring).filter(|_| !fit.belief.trusts_history());
-    exploring.is_some_and(|rule| {
-        let is_turn = fit.problem.acquisition.explores() && earlier % rule.period == 1;
-        is_turn && (!is_guided(fit, rule) || fit.summary().undecided_share < rule.nearly_decided)
-    })
+    let exploring = (fit.setup().policy().exploring).filter(|_| !fit.trusts_history());
+    exploring
+        .filter(|_| fit.problem().acquisition.explores())
+        .is_some_and(|rule| {
+            let period = if fit.setup().has_trials() {
+                crate::tune("PERIOD", 3.0) as usize
+            } else {
+                rule.period
+            };
+            let is_turn = earlier % period == 1;
+            fit.surfaces.iter().any(knows_no_edge)
+                || is_turn && (!is_guided(fit, rule) || fit.undecided_share() < rule.nearly_decided)
+        })
+}
+
+/// Trials that have all ended alike give no hint of where the other result lies.
+fn knows_no_edge(surface: &Surface) -> bool {
+    let (setup, sides) = (surface.blend().setup(), surface.blend().dataset().sides());
+    setup.has_trials()
+        && !setup.has_priors()
+        && !sides.is_empty()
+        && (sides.len() < crate::tune("START", 0.0) as usize
+            || crate::tune("ALIKE", 1.0) > 0.0 && sides.iter().all(|side| *side == sides[0]))
 }
 
 fn is_guided(fit: &Fit, rule: Exploring) -> bool {
-    match fit.problem.model.transfer {
+    match fit.problem().model.transfer {
         Transfer::Auto if fit.reading_count() > rule.least_to_judge => {
             fit.summary().prior_benefit > Some(rule.helpful)
         }
-        _ => fit.belief.blend.setup().has_priors(),
+        _ => fit
+            .surfaces
+            .iter()
+            .all(|surface| surface.blend().setup().has_priors()),
     }
 }

@@ -36,7 +36,7 @@ struct Prospects<'a> {
 
 impl<'a> Journey<'a> {
     pub fn new(fit: &'a Fit, trip: Trip<'a>, pool: &'a Points, open: &Points) -> Self {
-        let measured = fit.belief.blend.dataset().points().iter();
+        let measured = fit.visited.iter();
         let visited = Points::from_rows(pool.dimension(), measured.chain(open.iter()));
         let stops = Points::from_rows(pool.dimension(), trip.start);
         let mut prospects = Prospects::new(fit, pool);
@@ -113,14 +113,14 @@ impl<'a> Prospects<'a> {
     fn new(fit: &Fit, points: &'a Points) -> Self {
         Self {
             points,
-            places: fit.belief.blend.setup().coordinates(points),
+            places: fit.setup().coordinates(points),
             gaps: vec![f64::INFINITY; points.len()],
             detours: vec![f64::INFINITY; points.len()],
         }
     }
 
     fn approach(&mut self, fit: &Fit, trip: Trip, visited: &Points, stops: &Points) {
-        let visited = fit.belief.blend.setup().coordinates(visited);
+        let visited = fit.setup().coordinates(visited);
         simd::approach(&mut self.gaps, &self.places, &visited);
         for (detour, point) in self.detours.iter_mut().zip(self.points.iter()) {
             let ways = stops.iter().map(|stop| trip.travel.seconds(stop, point));

@@ -1,11 +1,11 @@
 //! Picks one point after another from a pool of candidates.
 
+use super::Request;
 use super::explore::Explorer;
 use super::journey::Journey;
-use super::{Request, scoring};
+use super::scoring::Scorer;
 use crate::domain::{Point, Points};
 use crate::level_set::Fit;
-use crate::level_set::pending::Pending;
 use crate::model::Forecast;
 use crate::numeric::{Fingerprint, quantile};
 
@@ -18,7 +18,6 @@ const TRIES_A_ROUND: usize = 32;
 pub(super) struct Picker<'a> {
     fit: &'a Fit,
     pool: &'a Points,
-    forecast: &'a Forecast,
     /// Which of the pool may still be suggested.
     free: Vec<bool>,
     /// Points that no suggestion may repeat.
@@ -26,55 +25,37 @@ pub(super) struct Picker<'a> {
 }
 
 impl<'a> Picker<'a> {
-    pub fn new(
-        fit: &'a Fit,
-        pool: &'a Points,
-        forecast: &'a Forecast,
-        free: Vec<bool>,
-        taken: Points,
-    ) -> Self {
+    pub fn new(fit: &'a Fit, pool: &'a Points, free: Vec<bool>, taken: Points) -> Self {
         Self {
             fit,
             pool,
-            forecast,
             free,
             taken,
         }
     }
 
-    /// The points asked for, given those that are `open` already.
-    pub fn pick(mut self, open: &Points, request: &Request) -> Points {
-        let (fit, forecast) = (self.fit, self.forecast);
-        let mut pending = Pending::new(&fit.belief.blend);
-        let mut outlook = pending.outlook(forecast);
+    /// The points asked for, given each outcome's forecast of the pool and the points that are `open`.
+    pub fn pick(mut self, forecasts: &[&Forecast], open: &Points, request: &Request) -> Points {
+        let (fit, mut scorer) = (self.fit, Scorer::new(self.fit));
+        let mut prospect = scorer.prospect(forecasts);
         let mut explorer = Explorer::new(fit);
         let mut journey = (request.trip).map(|trip| Journey::new(fit, trip, self.pool, open));
         let (mut chosen, mut latest) = (Points::new(open.dimension()), open.clone());
         while chosen.len() < request.count && request.is_wanted() {
-            pending.add(&latest, &mut outlook);
+            scorer.add(&latest, &mut prospect);
             explorer.visit(&latest);
 
             let seed = Fingerprint::default()
-                .with(fit.problem.seed)
+                .with(fit.problem().seed)
                 .with(request.ordinal + chosen.len() as u64);
             let earlier =
-                fit.reading_count() + request.open.len() + request.unreachable.len() + chosen.len();
+                fit.visited.len() + request.open.len() + request.unreachable.len() + chosen.len();
             let exploring = explorer.scores(earlier, self.pool, journey.as_ref());
             let explores = exploring.is_some();
-            let mut scores = exploring.unwrap_or_else(|| {
-                scoring::scores(
-                    fit,
-                    &pending,
-                    &outlook,
-                    &self.appeal(journey.as_ref()),
-                    seed,
-                )
-            });
+            let mut scores = exploring
+                .unwrap_or_else(|| scorer.scores(&prospect, &self.appeal(journey.as_ref()), seed));
             if earlier == 0 {
-                level_the_best(
-                    &mut scores,
-                    fit.belief.blend.setup().policy().first_pick_share,
-                );
+                level_the_best(&mut scores, fit.setup().policy().first_pick_share);
             } else if let Some(journey) = journey.as_mut().filter(|_| !explores) {
                 journey.rate_pool(&mut scores, &self.free);
             }
@@ -83,8 +64,8 @@ impl<'a> Picker<'a> {
             };
             self.free[index] = false;
             let mut point = self.pool.get(index).to_vec();
-            if !explores && earlier > 0 && !fit.problem.domain.is_listed() {
-                point = self.refined(point, &pending, journey.as_ref(), seed);
+            if !explores && earlier > 0 && !fit.problem().domain.is_listed() {
+                point = self.refined(point, &scorer, journey.as_ref(), seed);
             }
             if let Some(journey) = &mut journey {
                 journey.stop_at(&point);
@@ -109,11 +90,11 @@ impl<'a> Picker<'a> {
     fn refined(
         &self,
         mut point: Point,
-        pending: &Pending,
+        scorer: &Scorer,
         journey: Option<&Journey>,
         seed: Fingerprint,
     ) -> Point {
-        let domain = &self.fit.problem.domain;
+        let domain = &self.fit.problem().domain;
         let mut rng = seed.with(1).rng();
         let is_new = |near: &Point| {
             let is_used = |other: &[f64]| domain.same_site(near, other);
@@ -125,17 +106,12 @@ impl<'a> Picker<'a> {
                 .filter(is_new);
             let trials =
                 Points::from_rows(point.len(), std::iter::once(point.clone()).chain(nearby));
-            let (forecast, free) = (
-                Forecast::new(&self.fit.belief.blend, &trials, usize::MAX),
+            let (forecasts, free) = (
+                self.fit.forecasts(&trials, usize::MAX),
                 vec![true; trials.len()],
             );
-            let mut scores = scoring::scores(
-                self.fit,
-                pending,
-                &pending.outlook(&forecast),
-                &vec![1.0; free.len()],
-                seed,
-            );
+            let prospect = scorer.prospect(&Vec::from_iter(&forecasts));
+            let mut scores = scorer.scores(&prospect, &vec![1.0; free.len()], seed);
             if let Some(journey) = journey {
                 journey.rate_others(&mut scores, &trials);
             }

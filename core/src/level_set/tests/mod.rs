@@ -46,6 +46,7 @@ fn problem(priors: Vec<PriorData>) -> Problem {
 
 fn prior(layout: Layout, points: &Points, surface: impl Fn(&[f64]) -> f64) -> PriorData {
     PriorData {
+        limits: Vec::new(),
         layout,
         points: points.clone(),
         values: points.iter().map(surface).collect(),

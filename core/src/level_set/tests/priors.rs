@@ -142,7 +142,7 @@ fn diff_gp_moves_the_source_by_a_constant_difference() {
 #[test]
 fn a_finished_campaign_starts_the_next_at_its_own_map() {
     let finished = fit(&problem(vec![]), &readings(&spread(40), hill));
-    let next = fit(&problem(vec![finished.surface()]), &[]);
+    let next = fit(&problem(vec![finished.surface(0)]), &[]);
     assert_abs_diff_eq!(
         next.map().mean.as_slice(),
         finished.map().mean.as_slice(),

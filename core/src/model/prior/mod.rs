@@ -1,6 +1,8 @@
 //! What the lab already knows, as a function over the domain.
 
+mod data;
 mod grid;
+mod hidden;
 mod inducing;
 mod scattered;
 mod tabled;
@@ -11,49 +13,19 @@ mod variation;
 use std::ops::Range;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
+pub use self::data::{Layout, PriorData};
 use self::grid::Gridded;
 pub(super) use self::scattered::Scattered;
 use self::tabled::Tabled;
 pub use self::variation::Variation;
 use super::encoding::Encoding;
-use super::{Memo, ValueScale};
+use super::{Focus, Memo, Settings};
 use crate::domain::{Lattice, Points};
 use crate::numeric::linalg::{self, Singular};
 use crate::numeric::{Fingerprint, Matrix, mean_and_sd};
 
 /// Up to this many source points are fitted exactly.
 pub(super) const MOST_EXACT_POINTS: usize = 2000;
-
-/// How a prior's points were laid out when it was given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Layout {
-    /// The cells of a grid that hold a value.
-    Grid,
-    /// Measurements anywhere.
-    Scattered,
-    /// The map of another campaign, with its uncertainty.
-    Surface,
-    /// What a series has learned: its mean, and how its samples vary.
-    Series,
-}
-
-/// A prior as it was given: at least one point, in the user's units.
-#[derive(Clone, Debug, PartialEq)]
-pub struct PriorData {
-    /// How the points were laid out.
-    pub layout: Layout,
-    /// Where the values lie.
-    pub points: Points,
-    /// One for each point.
-    pub values: Vec<f64>,
-    /// The standard deviation of each value where it is known, or empty.
-    pub sds: Vec<Option<f64>>,
-    /// How a further sample varies around the values, if a series has shown that.
-    pub variation: Option<Variation>,
-}
 
 /// A prior's values with their mean taken out, in units of their standard deviation.
 struct Standardised<'a> {
@@ -113,27 +85,23 @@ pub(super) struct Prior {
 }
 
 impl Prior {
-    /// Prepares `data`. A flat prior has no spread of its own, and takes `fallback_scale`.
+    /// Prepares `data`. A flat prior has no spread of its own, and takes that of the `focus`.
     pub fn prepare(
         data: Arc<PriorData>,
         encoding: &Encoding,
-        value_scale: ValueScale,
-        fallback_scale: f64,
+        settings: &Settings,
+        focus: Focus,
         memo: &Memo,
     ) -> Result<Self, Singular> {
-        let values: Vec<f64> = data
-            .values
-            .iter()
-            .map(|&value| value_scale.to_model(value))
-            .collect();
+        let (values, sds) = on_model_scale(&data, encoding, settings, focus)?;
         let (centre, spread) = mean_and_sd(&values);
-        let scale = if spread > 0.0 { spread } else { fallback_scale };
-        let sd_of = |index: usize| {
-            Some(data.sds.get(index).copied()?? / value_scale.stretch(data.values[index]) / scale)
-        };
+        // A sample that passed everywhere shows no spread either.
+        let is_flat = spread == 0.0
+            || settings.trials.is_some() && data.holds_chances() && spread < focus.scale;
+        let scale = if is_flat { focus.scale } else { spread };
         let source = Standardised {
             points: &data.points,
-            sds: (0..values.len()).map(sd_of).collect(),
+            sds: sds.into_iter().map(|sd| Some(sd? / scale)).collect(),
             values: values
                 .iter()
                 .map(|value| (value - centre) / scale)
@@ -270,6 +238,43 @@ impl Prior {
             }
         }
     }
+}
+
+/// Each value as a number on the model's scale, and its standard deviation where that is known.
+fn on_model_scale(
+    data: &PriorData,
+    encoding: &Encoding,
+    settings: &Settings,
+    focus: Focus,
+) -> Result<(Vec<f64>, Vec<Option<f64>>), Singular> {
+    let (scale, trials) = (
+        settings.value_scale,
+        settings.trials.filter(|_| data.holds_chances()),
+    );
+    let given = |(row, &value): (usize, &f64)| match trials {
+        Some(trials) => (trials.surface(value), None),
+        None => {
+            let sd = data.sds.get(row).copied().flatten();
+            (
+                scale.to_model(value),
+                sd.map(|sd| sd / scale.stretch(value)),
+            )
+        }
+    };
+    let given = data.values.iter().enumerate().map(given);
+    if !(data.has_limits() || trials.is_some() && data.holds_only_trials()) {
+        return Ok(given.unzip());
+    }
+    let own = Settings {
+        value_scale: scale,
+        trials,
+        ..Settings::default()
+    };
+    let hidden = hidden::estimate(data, encoding.domain(), own, focus)?;
+    let filled = |(given, hidden): (_, Option<(f64, f64)>)| {
+        hidden.map_or(given, |(mean, sd)| (mean, Some(sd)))
+    };
+    Ok(given.zip(hidden).map(filled).unzip())
 }
 
 /// The lattice to interpolate on, if the prior is better read as a grid than as measurements.

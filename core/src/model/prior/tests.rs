@@ -17,13 +17,24 @@ fn read(
     let spec = serde_json::from_value(json!({"axes": axes})).unwrap();
     let encoding = Encoding::new(Arc::new(Domain::new(&spec).unwrap()));
     let data = Arc::new(PriorData {
+        limits: Vec::new(),
         layout,
         values: points.iter().map(surface).collect(),
         points: points.clone(),
         sds: Vec::new(),
         variation: None,
     });
-    let prior = Prior::prepare(data, &encoding, ValueScale::Linear, 1.0, &Memo::default()).unwrap();
+    let prior = Prior::prepare(
+        data,
+        &encoding,
+        &Settings::default(),
+        Focus {
+            centre: 0.0,
+            scale: 1.0,
+        },
+        &Memo::default(),
+    )
+    .unwrap();
     let Profile { value, slopes, .. } = prior.profile(asked, &encoding.encode(asked));
     let pairs = value.iter().zip(&slopes[0]);
     pairs

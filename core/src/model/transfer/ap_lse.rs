@@ -23,13 +23,14 @@ impl Method for ApLse {
     }
 
     fn solve(&self, _: &Prior, observed: Observed) -> Result<Solution, Singular> {
-        let noise = observed.noise;
         let mut solution = observed.solved();
         let whitener = solution.posterior.whitener();
         let mut unexplained = whitener.weights(linalg::as_column(&solution.whitened));
-        simd::update(unexplained.as_mut_slice(), noise, |alpha, noise| {
-            alpha * noise
-        });
+        simd::update(
+            unexplained.as_mut_slice(),
+            &observed.noise(),
+            |alpha, noise| alpha * noise,
+        );
         let again = whitener.whiten(linalg::view(&unexplained));
         simd::update(&mut solution.whitened, again.as_slice(), |first, again| {
             first + again

@@ -38,16 +38,15 @@ impl Method for DiffGp {
         let source = prior
             .scattered()
             .expect("only scattered priors pass the check");
-        let difference = &observed.posterior;
+        let difference = &observed.process.posterior;
+        let residuals = observed.process.values();
         let features = difference.sites().ncols();
         let source_sites: Matrix = source
             .posterior
             .sites()
             .clone()
             .resize_horizontally(features, 0.0);
-        let whitened = difference
-            .whitener()
-            .whiten(linalg::as_column(&observed.residuals()));
+        let whitened = difference.whitener().whiten(linalg::as_column(&residuals));
         let shifts = difference.means(&source_sites, linalg::view(&whitened));
         let moved = source
             .values
@@ -61,16 +60,17 @@ impl Method for DiffGp {
             .map(|(own, added)| own + added);
 
         let sites = linalg::stack(&[&source_sites, difference.sites()], features);
-        let noise: Vec<f64> = doubts.chain(observed.noise.iter().copied()).collect();
+        let noise: Vec<f64> = doubts.chain(observed.noise()).collect();
         let pooled = Posterior::prior(source.posterior.covariance().clone(), features)
             .observe(&sites, &noise)?;
         let units = Units {
             baseline: None,
             ..observed.units
         };
-        let readings = units.residuals(observed.values, difference.sites());
+        let readings = residuals.iter().zip(prior.values(difference.sites()));
+        let readings = readings.map(|(residual, baseline)| residual + baseline);
         let values: Vec<f64> = moved.chain(readings).collect();
-        Ok(Solution::new(units, pooled, &values, observed.values.len()))
+        Ok(Solution::new(units, pooled, &values, observed.readings))
     }
 
     fn is_incremental(&self) -> bool {

@@ -52,6 +52,7 @@ fn means(
     let points = Points::from_rows(1, (0..=24).map(|step| [f64::from(step) / 4.0]));
     let values = points.iter().map(|at| unit * at[0].sin()).collect();
     let prior = PriorData {
+        limits: Vec::new(),
         layout: Layout::Scattered,
         points,
         values,
@@ -80,7 +81,7 @@ fn means(
         let at = 6.0 * (f64::from(step) + 0.5) / f64::from(count);
         Reading {
             point: vec![at],
-            value: unit * (at.sin() + offset),
+            value: (unit * (at.sin() + offset)).into(),
             sd: None,
         }
     };

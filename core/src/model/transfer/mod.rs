@@ -17,10 +17,11 @@ use std::sync::Arc;
 use super::prior::Prior;
 use super::solution::Solution;
 use super::units::Units;
-use super::{PriorData, Setup, Transfer, Unsupported, Variation};
-use crate::gp::{Hyperpriors, Kernel, Parameter, Posterior};
+use super::{PriorData, Settings, Setup, Transfer, Unsupported, Variation};
+use crate::gp::{Conditioned, Hyperpriors, Kernel, Parameter};
 use crate::numeric::linalg::Singular;
 use crate::numeric::{Fingerprint, Matrix};
+use crate::value::Beyond;
 
 /// How a member uses its prior.
 pub(super) trait Method: Debug + Sync {
@@ -46,19 +47,28 @@ pub(super) trait Method: Debug + Sync {
     }
 }
 
-impl Transfer {
+impl Settings {
     /// The methods that a prior is put to. A series' prior brings its own.
-    pub(super) fn methods(self, prior: &PriorData) -> &'static [&'static dyn Method] {
-        match (self, prior.variation.as_ref().map(Variation::is_trusted)) {
-            (Self::None, _) => &[],
+    pub(super) fn methods(&self, prior: &PriorData) -> &'static [&'static dyn Method] {
+        match (
+            self.transfer,
+            prior.variation.as_ref().map(Variation::is_trusted),
+        ) {
+            (Transfer::None, _) => &[],
+            _ if self.knows_only_shape(prior) => &[&warped::Warped],
             // A short history knows the usual map far better than how samples differ from it.
-            (Self::Auto, Some(false)) => &[&recalled::Recalled, &warped::Warped],
+            (Transfer::Auto, Some(false)) => &[&recalled::Recalled, &warped::Warped],
             (_, Some(_)) => &[&recalled::Recalled],
-            (Self::Auto, None) => &[&vanilla::Vanilla, &warped::Warped],
-            (Self::ApLse, None) => &[&ap_lse::ApLse],
-            (Self::Vanilla, None) => &[&vanilla::Vanilla],
-            (Self::DiffGp, None) => &[&diff_gp::DiffGp],
+            (Transfer::Auto, None) => &[&vanilla::Vanilla, &warped::Warped],
+            (Transfer::ApLse, None) => &[&ap_lse::ApLse],
+            (Transfer::Vanilla, None) => &[&vanilla::Vanilla],
+            (Transfer::DiffGp, None) => &[&diff_gp::DiffGp],
         }
+    }
+
+    /// Whether a prior is of numbers, which say nothing of where trials begin to pass.
+    fn knows_only_shape(&self, prior: &PriorData) -> bool {
+        self.trials.is_some() && !prior.holds_chances()
     }
 }
 
@@ -85,6 +95,8 @@ pub(super) struct Design {
 pub(super) struct Seen<'a> {
     /// Those that the hyperparameters are fitted to.
     pub values: &'a [f64],
+    /// For at least each of them, the side on which it lies if it is only an edge.
+    pub sides: &'a [Option<Beyond>],
     /// How many of them the last anchor saw. The choice of terms rests on those alone, since a
     /// checkpoint starts from that anchor's hyperparameters.
     pub anchor: usize,
@@ -92,36 +104,37 @@ pub(super) struct Seen<'a> {
     pub sites: &'a Matrix,
 }
 
-/// A design's process at the readings' sites, and what was read there.
+/// A design's process, once it has taken in the readings.
+#[derive(Clone, Copy)]
 pub(super) struct Observed<'a> {
-    pub posterior: Posterior,
+    pub process: &'a Conditioned,
     pub units: Units,
-    /// On the model's scale.
-    pub values: &'a [f64],
-    /// The standardised variance of each.
-    pub noise: &'a [f64],
+    /// How many of its observations are readings. They come last.
+    pub readings: usize,
 }
 
 impl Observed<'_> {
-    fn residuals(&self) -> Vec<f64> {
-        self.units.residuals(self.values, self.posterior.sites())
+    /// The standardised noise variance of each observation.
+    fn noise(self) -> Vec<f64> {
+        self.process.readings.iter().map(|one| one.noise).collect()
     }
 
     fn solved(self) -> Solution {
-        let residuals = self.residuals();
-        Solution::new(self.units, self.posterior, &residuals, residuals.len())
+        let posterior = self.process.posterior.clone();
+        Solution::new(self.units, posterior, &self.process.values(), self.readings)
     }
 }
 
 impl Role {
-    /// The members that a transfer calls for, given these priors.
+    /// The members that the settings call for, given these priors.
     pub fn all<'a>(
-        transfer: Transfer,
+        settings: &Settings,
         priors: impl ExactSizeIterator<Item = &'a Arc<PriorData>>,
     ) -> Vec<Self> {
-        let scratch = (transfer == Transfer::Auto || priors.len() == 0).then_some(Self::Scratch);
+        let scratch =
+            (settings.transfer == Transfer::Auto || priors.len() == 0).then_some(Self::Scratch);
         let informed = priors.enumerate().flat_map(|(place, prior)| {
-            let methods = transfer.methods(prior).iter();
+            let methods = settings.methods(prior).iter();
             methods.map(move |&method| Self::Informed(method, place))
         });
         scratch.into_iter().chain(informed).collect()
@@ -142,6 +155,14 @@ impl Role {
         };
         if let Some(fixed) = &setup.settings.fixed {
             return fixed::design(setup, fixed, design.units);
+        }
+        if setup.settings.trials.is_some() && design.units.baseline.is_none() {
+            // A chip's pass has almost no chance in it, and a listener's has much.
+            design.kernel = design.kernel.scaled(
+                design
+                    .hyperpriors
+                    .log_normal(crate::tune("SHARP", 1.0), crate::tune("SHARPSD", 1.5)),
+            );
         }
         if setup.settings.noise_sd.is_some() {
             // The instrument's noise is known, so any further roughness belongs to the surface.

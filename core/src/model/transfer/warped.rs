@@ -30,7 +30,9 @@ impl Method for Warped {
 
     fn design(&self, setup: &Setup, prior: &Prior, seen: Seen) -> Design {
         // In other units the prior is no baseline, and its scale is learned from nothing.
-        let (units, offset, rho) = if is_in_other_units(prior, seen) {
+        let is_foreign =
+            setup.settings.knows_only_shape(&prior.data) || is_in_other_units(prior, seen);
+        let (units, offset, rho) = if is_foreign {
             (Units::of_readings(seen.values, setup.focus), 1.0, 1.0)
         } else {
             (Units::of_prior(prior), 0.2, 0.3)
@@ -72,18 +74,23 @@ fn is_in_other_units(prior: &Prior, seen: Seen) -> bool {
     /// In standard deviations of the prior.
     const FAR: f64 = 3.0;
     const FLATTER: f64 = 10.0;
-    if seen.anchor < 3 {
+    // Readings at an instrument's ceiling are all alike in any units.
+    let rows = Vec::from_iter((0..seen.anchor).filter(|&row| seen.sides[row].is_none()));
+    if rows.len() < 3 {
         return false;
     }
-    let values = &seen.values[..seen.anchor];
-    let residuals = Units::of_prior(prior).residuals(values, seen.sites);
+    let (values, sites) = (
+        Vec::from_iter(rows.iter().map(|&row| seen.values[row])),
+        seen.sites.select_rows(&rows),
+    );
+    let residuals = Units::of_prior(prior).residuals(&values, &sites);
     // The median, since a few huge misses only mean that some peaks have grown.
     let usual_miss = quantile(
         &mut residuals.iter().map(|miss| miss.abs()).collect::<Vec<_>>(),
         0.5,
     );
-    let expected_spread = prior.scale * mean_and_sd(&prior.values(seen.sites)[..seen.anchor]).1;
-    usual_miss > FAR || FLATTER * mean_and_sd(values).1 < expected_spread
+    let expected_spread = prior.scale * mean_and_sd(prior.values(&sites)).1;
+    usual_miss > FAR || FLATTER * mean_and_sd(&values).1 < expected_spread
 }
 
 #[test]
