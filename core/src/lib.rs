@@ -39,14 +39,3 @@ pub mod numeric;
 pub mod series;
 pub mod table;
 pub mod value;
-
-/// TUNE
-pub fn tune(name: &str, usual: f64) -> f64 {
-    static ALL: std::sync::LazyLock<std::collections::HashMap<String, f64>> =
-        std::sync::LazyLock::new(|| {
-            std::env::vars()
-                .filter_map(|(k, v)| Some((k, v.parse().ok()?)))
-                .collect()
-        });
-    ALL.get(name).copied().unwrap_or(usual)
-}

@@ -2,6 +2,7 @@
 
 pub mod calibration;
 pub mod level_set;
+pub mod readings;
 pub mod series;
 mod table;
 

@@ -29,7 +29,7 @@ pub struct Map {
 pub struct JointMap {
     /// The chance of being in the target set. The best guess is inside above a half.
     pub probability: Vec<f64>,
-    /// `Inside`, `Outside` or `Undecided`.
+    /// `Inside`, `Outside` or `Undecided`. An only outcome keeps its own classes.
     pub class: Vec<Class>,
     /// The place of the outcome that is likeliest to fail.
     pub limiting: Vec<usize>,

@@ -111,7 +111,12 @@ impl Blend {
         )
     }
 
-    fn weighted(setup: Arc<Setup>, members: Vec<Member>, dataset: Dataset, sites: Sites) -> Self {
+    fn weighted(
+        setup: Arc<Setup>,
+        mut members: Vec<Member>,
+        dataset: Dataset,
+        sites: Sites,
+    ) -> Self {
         let weights = if members.len() == 1 {
             vec![1.0]
         } else if dataset.values.len() < LEAST_TO_COMPARE {
@@ -133,6 +138,9 @@ impl Blend {
             let densities: Vec<Vec<f64>> = members.iter().map(of_member).collect();
             weights::stack(&densities, members[0].role.prior().is_none())
         };
+        if setup.has_trials() && !dataset.values.is_empty() {
+            even_out(&mut members, &weights);
+        }
         Self {
             setup,
             members,
@@ -305,6 +313,24 @@ impl Blend {
             );
         }
         total
+    }
+}
+
+/// Brings the members' hidden surfaces to one size. Sharp trials leave that size open, and members
+/// that agree on every side would otherwise seem to disagree everywhere.
+fn even_out(members: &mut [Member], weights: &[f64]) {
+    let log_size = |member: &Member| {
+        let squares = member
+            .left_out
+            .iter()
+            .map(|one| one.variance + one.miss.powi(2));
+        squares.sum::<f64>().ln() / 2.0
+    };
+    let sizes: Vec<f64> = members.iter().map(log_size).collect();
+    let usual = simd::dot(&sizes, weights);
+    for (member, size) in members.iter_mut().zip(sizes) {
+        let (units, factor) = (&mut member.solution.units, (usual - size).exp());
+        (units.centre, units.scale) = (factor * units.centre, factor * units.scale);
     }
 }
 

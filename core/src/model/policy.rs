@@ -96,9 +96,22 @@ impl Policy {
             },
             false => policy,
         };
+        // A trial needs its neighbours to tell anything, so fewer can be spared.
+        let period = |usual: Exploring| {
+            if settings.trials.is_some() {
+                5
+            } else {
+                usual.period
+            }
+        };
+        let exploring = (policy.exploring).map(|usual| Exploring {
+            period: period(usual),
+            ..usual
+        });
         // Whoever names a method vouches for the prior.
         let is_vouched_for = !priors.is_empty() && settings.transfer != Transfer::Auto;
         Self {
+            exploring,
             least_to_decide: if is_vouched_for {
                 0
             } else {

@@ -69,14 +69,7 @@ impl Search<'_> {
         let (dataset, rows) = (self.dataset, schedule::fitted_rows(count));
         let sites = self.sites.select_rows(&rows);
         let has_signs = rows.iter().any(|&row| dataset.sides[row].is_some());
-        let (rounds, steps) = if has_signs {
-            (
-                crate::tune("ROUNDS", 1.0) as usize * steps,
-                crate::tune("STEPS", 1.0) as usize,
-            )
-        } else {
-            (1, steps)
-        };
+        let (rounds, steps) = if has_signs { (steps, 1) } else { (1, steps) };
         let mut readings: Option<Vec<Gaussian>> = None;
         for _ in 0..rounds {
             let learned = Noise::Learned(design.noise);

@@ -2,6 +2,7 @@
 
 mod calibration;
 mod load;
+mod readings;
 mod series;
 
 use std::fs;
@@ -63,6 +64,8 @@ enum Other {
     Calibration(calibration::Arguments),
     /// Map a simulated lot wafer by wafer, with a series and without
     Series(series::Arguments),
+    /// Compare passes and fails, limits and several outcomes with telling one plain number
+    Readings(readings::Arguments),
     /// Load a server on this machine with instruments and dashboards
     Load(load::Arguments),
 }
@@ -73,6 +76,7 @@ impl Arguments {
         match self.other {
             Some(Other::Calibration(arguments)) => return arguments.run(),
             Some(Other::Series(arguments)) => return arguments.run(),
+            Some(Other::Readings(arguments)) => return arguments.run(),
             Some(Other::Load(arguments)) => return arguments.run(),
             None => {}
         }

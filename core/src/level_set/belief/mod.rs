@@ -18,6 +18,8 @@ use crate::numeric::{normal, student};
 const READINGS_TO_ADAPT: f64 = 25.0;
 /// The same for a model that has to learn the surface's scales from nothing.
 const READINGS_TO_LEARN: f64 = 75.0;
+/// It takes this many trials to show as much of the hyperparameters as one number does.
+const TRIALS_A_NUMBER: f64 = 2.5;
 /// Fewer readings count as this many, since the hyperparameters' priors then know more.
 const LEAST_COUNTED: usize = 5;
 /// More standard deviations than any value lies from an edge, and finite when multiplied.
@@ -168,7 +170,7 @@ fn caution(blend: &Blend, needed: f64) -> f64 {
     }
     let needed = needed
         * if blend.setup().has_trials() {
-            crate::tune("CAUTION", 1.0)
+            TRIALS_A_NUMBER
         } else {
             1.0
         };

@@ -69,12 +69,7 @@ fn is_due(fit: &Fit, earlier: usize) -> bool {
     exploring
         .filter(|_| fit.problem().acquisition.explores())
         .is_some_and(|rule| {
-            let period = if fit.setup().has_trials() {
-                crate::tune("PERIOD", 3.0) as usize
-            } else {
-                rule.period
-            };
-            let is_turn = earlier % period == 1;
+            let is_turn = earlier % rule.period == 1;
             fit.surfaces.iter().any(knows_no_edge)
                 || is_turn && (!is_guided(fit, rule) || fit.undecided_share() < rule.nearly_decided)
         })
@@ -86,8 +81,7 @@ fn knows_no_edge(surface: &Surface) -> bool {
     setup.has_trials()
         && !setup.has_priors()
         && !sides.is_empty()
-        && (sides.len() < crate::tune("START", 0.0) as usize
-            || crate::tune("ALIKE", 1.0) > 0.0 && sides.iter().all(|side| *side == sides[0]))
+        && sides.iter().all(|side| *side == sides[0])
 }
 
 fn is_guided(fit: &Fit, rule: Exploring) -> bool {

@@ -13,8 +13,8 @@ use crate::model::Forecast;
 use crate::numeric::sample::{self, Drawn};
 use crate::numeric::{Fingerprint, simd};
 
-const SAMPLED_CELLS: usize = 500;
-const SAMPLED_CANDIDATES: usize = 200;
+const SAMPLED_CELLS: usize = 300;
+const SAMPLED_CANDIDATES: usize = 150;
 /// Keeps a map with nothing in doubt from leaving nothing to sample.
 const LEAST_DOUBT: f64 = 1e-12;
 
@@ -77,11 +77,7 @@ impl<'a> Scorer<'a> {
     /// The gains for several outcomes add up. Where none gains, the least loss counts.
     pub fn scores(&self, prospect: &Prospect, appeal: &[f64], seed: Fingerprint) -> Vec<f64> {
         let together = |(a, b): (f64, f64)| {
-            if a > 0.0 && b > 0.0 && crate::tune("SUM", 1.0) > 0.0 {
-                a + b
-            } else {
-                a.max(b)
-            }
+            if a > 0.0 && b > 0.0 { a + b } else { a.max(b) }
         };
         (0..self.pending.len())
             .map(|outcome| self.scores_for(outcome, prospect, appeal, seed))
@@ -116,7 +112,7 @@ impl<'a> Scorer<'a> {
         // A sum over the map has weighed each cell already.
         if !acquisition.sums_over_map() {
             for (score, &relevance) in scores.iter_mut().zip(&prospect.relevances[outcome]) {
-                let relevance = relevance.max(LEAST_DOUBT).powf(crate::tune("REL", 1.0));
+                let relevance = relevance.max(LEAST_DOUBT);
                 *score *= if *score > 0.0 {
                     relevance
                 } else {
@@ -144,17 +140,9 @@ impl<'a> Scorer<'a> {
                 prospect.relevances[outcome][index] * doubt(surface, pool.mean()[index], variance);
             appeal[index] * (doubt + LEAST_DOUBT) * variance.sqrt() / spread
         };
-        let cells = sample::by_importance(
-            &stakes.doubts,
-            crate::tune("CELLS", SAMPLED_CELLS as f64) as usize,
-            rng,
-        );
+        let cells = sample::by_importance(&stakes.doubts, SAMPLED_CELLS, rng);
         let importance = Vec::from_iter((0..appeal.len()).map(of_candidate));
-        let candidates = indices(&sample::by_importance(
-            &importance,
-            crate::tune("CANDS", SAMPLED_CANDIDATES as f64) as usize,
-            rng,
-        ));
+        let candidates = indices(&sample::by_importance(&importance, SAMPLED_CANDIDATES, rng));
 
         let (mut moves, lost) = pending.remaining(
             &map.probe(surface.blend(), &indices(&cells)),

@@ -3,6 +3,7 @@
 mod circles;
 mod claims;
 mod fitting;
+mod kinds;
 mod priors;
 mod stopping;
 mod suggesting;

@@ -8,6 +8,7 @@ mod laws;
 mod recalled;
 mod scratch;
 mod terms;
+mod trend;
 mod vanilla;
 mod warped;
 
@@ -156,13 +157,8 @@ impl Role {
         if let Some(fixed) = &setup.settings.fixed {
             return fixed::design(setup, fixed, design.units);
         }
-        if setup.settings.trials.is_some() && design.units.baseline.is_none() {
-            // A chip's pass has almost no chance in it, and a listener's has much.
-            design.kernel = design.kernel.scaled(
-                design
-                    .hyperpriors
-                    .log_normal(crate::tune("SHARP", 1.0), crate::tune("SHARPSD", 1.5)),
-            );
+        if setup.has_trials() {
+            design = trend::added(design, setup, self.prior().is_some());
         }
         if setup.settings.noise_sd.is_some() {
             // The instrument's noise is known, so any further roughness belongs to the surface.

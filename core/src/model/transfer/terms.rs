@@ -14,7 +14,13 @@ pub(super) fn local(
     let encoding = &setup.encoding;
     // A few readings lie ever further apart as features are added, and fewer of those matter.
     let median = length * encoding.diagonal() * (encoding.width() as f64 / 2.0).powf(0.25);
-    let lengths = encoding.lengths(|_| hyperpriors.log_normal(median, 1.25));
+    // Trials show little of a length, and are easily fitted by a wrong one.
+    let (median, log_sd) = if setup.has_trials() {
+        (1.15 * median, 1.0)
+    } else {
+        (median, 1.25)
+    };
+    let lengths = encoding.lengths(|_| hyperpriors.log_normal(median, log_sd));
     Kernel::stationary(setup.settings.kernel, lengths)
         .scaled(hyperpriors.log_normal(amplitude, 1.0))
 }
