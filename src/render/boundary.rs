@@ -108,7 +108,9 @@ pub(super) fn crossings(scene: &Scene, axis: usize, edge: f64) -> Vec<f64> {
 
 /// The coordinate on one axis at which the value passes `edge` between two cells.
 fn crossing_on(scene: &Scene, values: &[f64], axis: usize, cells: [usize; 2], edge: f64) -> f64 {
-    let modelled = if scene.has_log_values() {
+    let modelled = if scene.is_judged_by_probability() {
+        log_odds
+    } else if scene.has_log_values() {
         f64::ln
     } else {
         f64::from
@@ -121,6 +123,12 @@ fn crossing_on(scene: &Scene, values: &[f64], axis: usize, cells: [usize; 2], ed
     } else {
         start + share * (end - start)
     }
+}
+
+/// A probability leaps from none to all at an edge, and its odds rise more evenly.
+fn log_odds(probability: f64) -> f64 {
+    let probability = probability.clamp(f64::EPSILON, 1.0 - f64::EPSILON);
+    (probability / (1.0 - probability)).ln()
 }
 
 fn squares(grid: &Grid) -> Vec<Vec<usize>> {

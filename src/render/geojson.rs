@@ -20,20 +20,21 @@ pub fn contour(scene: &Scene) -> Result<Value, NoGeometry> {
     });
     let mesh = mesh.transpose()?;
     let names: Vec<&str> = drawn.iter().map(|&axis| scene.axis(axis).name()).collect();
-    let feature = |edge: f64| {
+    let feature = |(edge, threshold): (f64, f64)| {
         let geometry = match &mesh {
             Some(mesh) => json!({"type": "MultiLineString", "coordinates": mesh.lines(edge)}),
             None => {
                 let points = crossings(scene, drawn[0], edge)
                     .into_iter()
-                    .map(|at| [at, edge]);
+                    .map(|at| [at, threshold]);
                 json!({"type": "MultiPoint", "coordinates": points.collect::<Vec<_>>()})
             }
         };
-        let properties = json!({"threshold": edge, "axes": names, "slice": scene.slice()});
+        let properties = json!({"threshold": threshold, "axes": names, "slice": scene.slice()});
         json!({"type": "Feature", "properties": properties, "geometry": geometry})
     };
-    let features: Vec<Value> = scene.map.edges().into_iter().map(feature).collect();
+    let edges = scene.map.edges().into_iter().zip(scene.thresholds());
+    let features: Vec<Value> = edges.map(feature).collect();
     let mut collection =
         json!({"type": "FeatureCollection", "revision": scene.revision, "features": features});
     if let Some(crs) = scene.crs() {
@@ -82,7 +83,7 @@ pub fn regions<'a>(scene: &'a Scene, probability: Option<f64>) -> Result<Regions
     let ground = Ground::of(scene)?;
     let plane = ground.tiling.plane();
     let polygons = ground.tiling.polygons(|cell| match probability {
-        Some(least) => ground.estimates.probability[cell] >= least,
+        Some(least) => ground.probability[cell] >= least,
         None => ground.is_target(cell),
     });
     let measured = |area| Area {

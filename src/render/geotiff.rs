@@ -7,9 +7,12 @@ use tiff::TiffResult;
 use tiff::encoder::{TiffEncoder, colortype::Gray64Float};
 use tiff::tags::{ExtraSamples, Tag};
 
+use super::aim::Aim;
 use super::ground::Ground;
 use super::{NoGeometry, Scene};
+use strandline_core::campaign::Map;
 use strandline_core::domain::{Crs, Raster, could_be_degrees};
+use strandline_core::level_set;
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
 const MODEL_TYPE_KEY: u16 = 1024;
@@ -23,30 +26,64 @@ const PIXEL_IS_AREA: u16 = 1;
 const GEOGRAPHIC_CODES: Range<u16> = 4000..5000;
 
 struct Band<'a> {
-    name: &'static str,
+    name: String,
     unit: Option<&'a str>,
     /// By cell.
     values: &'a [f64],
 }
 
+impl<'a> Band<'a> {
+    fn new(name: impl Into<String>, unit: Option<&'a str>, values: &'a [f64]) -> Self {
+        let name = name.into();
+        Self { name, unit, values }
+    }
+
+    /// Those of one outcome, with a `prefix` to their names.
+    fn of_outcome(prefix: &str, aim: &Aim<'a>, estimates: &'a level_set::Map) -> [Self; 3] {
+        let unit = aim.unit.filter(|_| !aim.is_chance);
+        [
+            Self::new(format!("{prefix}mean"), unit, &estimates.mean),
+            Self::new(format!("{prefix}sd"), unit, &estimates.sd),
+            Self::new(format!("{prefix}probability"), None, &estimates.probability),
+        ]
+    }
+}
+
 /// The bands `mean`, `sd`, `probability`, `target` (1 where the best guess is in the target set)
 /// and `area` (the ground that the cell stands for). Pixels with no cell are NaN.
+///
+/// Several outcomes have the last three, `limiting` (an outcome's place, from 1), and then the first
+/// three of each outcome.
 pub fn geotiff(scene: &Scene) -> Result<Vec<u8>, NoGeometry> {
     let ground = Ground::of(scene)?;
     let raster = ground.tiling.raster().ok_or(NoGeometry::Irregular)?;
-    let (estimates, areas) = (ground.estimates, ground.tiling.areas());
+    let areas = ground.tiling.areas();
     let guesses: Vec<f64> = (0..areas.len())
         .map(|cell| ground.is_target(cell).into())
         .collect();
     let area_unit = scene.domain.area_unit_on(ground.tiling.plane());
-    let bands = [
-        ("mean", scene.unit, &estimates.mean),
-        ("sd", scene.unit, &estimates.sd),
-        ("probability", None, &estimates.probability),
-        ("target", None, &guesses),
-        ("area", area_unit.as_deref(), &areas),
+    let shared = [
+        Band::new("target", None, &guesses),
+        Band::new("area", area_unit.as_deref(), &areas),
     ];
-    let bands = bands.map(|(name, unit, values)| Band { name, unit, values });
+    let (mut bands, limiting): (Vec<Band>, Vec<f64>);
+    match &scene.map {
+        Map::LevelSet { estimates, .. } => {
+            bands = Band::of_outcome("", &scene.aims[0], estimates).into();
+            bands.extend(shared);
+        }
+        Map::Joint { estimates, .. } => {
+            limiting = Vec::from_iter(estimates.limiting.iter().map(|&place| place as f64 + 1.0));
+            bands = vec![Band::new("probability", None, &estimates.probability)];
+            bands.extend(shared);
+            bands.push(Band::new("limiting", None, &limiting));
+            for (aim, own) in scene.aims.iter().zip(&estimates.outcomes) {
+                let prefix = format!("{}.", aim.name.unwrap_or_default());
+                bands.extend(Band::of_outcome(&prefix, aim, own));
+            }
+        }
+        Map::Calibration { .. } => return Err(NoGeometry::Calibration),
+    }
     let file = encode(&raster, &bands, scene.crs(), &metadata(scene, &bands));
     Ok(file.expect("a raster of limited size can be written to memory"))
 }
@@ -108,7 +145,10 @@ fn metadata(scene: &Scene, bands: &[Band]) -> String {
     let mut items = item(r#"name="revision""#.into(), &scene.revision.to_string());
     items += &item(r#"name="caption""#.into(), &scene.caption());
     for (sample, band) in bands.iter().enumerate() {
-        for (role, text) in [("description", Some(band.name)), ("unittype", band.unit)] {
+        for (role, text) in [
+            ("description", Some(band.name.as_str())),
+            ("unittype", band.unit),
+        ] {
             let attributes = format!(r#"name="{role}" sample="{sample}" role="{role}""#);
             items.extend(text.map(|text| item(attributes, text)));
         }

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::Scene;
 use strandline_core::campaign::Map;
 use strandline_core::domain::{Coordinate, MAX_PIXELS, Tiling};
-use strandline_core::level_set::{self, Target};
+use strandline_core::level_set::{self, JointMap, Target};
 
 /// Why a map cannot take a GIS form.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -38,17 +38,31 @@ pub enum NoGeometry {
 /// The tiles of a level set campaign's scene, and what the fit says of each.
 pub(super) struct Ground<'a> {
     pub tiling: Tiling,
-    pub estimates: &'a level_set::Map,
-    target: Target,
+    /// Of being in the target set.
+    pub probability: &'a [f64],
+    /// The best guess is in the target set where these values are in this target.
+    guess: (&'a [f64], Target),
 }
 
 impl<'a> Ground<'a> {
     pub fn of(scene: &'a Scene) -> Result<Self, NoGeometry> {
-        let Map::LevelSet {
-            estimates, target, ..
-        } = &scene.map
-        else {
-            return Err(NoGeometry::Calibration);
+        let likelier = Target::Above(0.5);
+        let (probability, guess) = match &scene.map {
+            Map::LevelSet {
+                estimates,
+                target,
+                is_chance: false,
+                ..
+            } => (&estimates.probability, (&estimates.mean[..], *target)),
+            Map::LevelSet {
+                estimates: level_set::Map { probability, .. },
+                ..
+            }
+            | Map::Joint {
+                estimates: JointMap { probability, .. },
+                ..
+            } => (probability, (&probability[..], likelier)),
+            Map::Calibration { .. } => return Err(NoGeometry::Calibration),
         };
         let (section, drawn) = (&scene.section, scene.numeric_axes()?);
         let plane = drawn.try_into().map_err(|_| NoGeometry::NoArea)?;
@@ -58,14 +72,15 @@ impl<'a> Ground<'a> {
         let tiling = scene.domain.tiling(section.cells(), plane);
         Ok(Self {
             tiling: tiling.ok_or(NoGeometry::NoArea)?,
-            estimates,
-            target: *target,
+            probability,
+            guess,
         })
     }
 
     /// Whether the best guess for a cell is in the target set.
     pub fn is_target(&self, cell: usize) -> bool {
-        self.target.contains(self.estimates.mean[cell])
+        let (values, target) = self.guess;
+        target.contains(values[cell])
     }
 }
 

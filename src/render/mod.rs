@@ -2,9 +2,11 @@
 //!
 //! Each form is a function of a [`Scene`]: the cells of a view, and what the fit says of them.
 
+mod aim;
 mod arrangement;
 mod boundary;
 pub mod chart;
+mod classes;
 mod gap;
 mod geojson;
 mod geotiff;

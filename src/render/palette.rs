@@ -4,19 +4,14 @@
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::chart::{Fill, Legend, RULE, Ramp, Rgb, Scale, Symbol, spell, title, with_unit};
-use super::scene::side;
-use super::{Marks, Scene};
-use strandline_core::campaign::Map;
-use strandline_core::level_set::{Class, Target};
+use super::chart::{Fill, Legend, RULE, Ramp, Rgb, Scale, title};
+use super::{Marks, Scene, classes};
+use strandline_core::campaign::{Fault, Map, Refusal};
 
 pub(super) const BLUE: Rgb = Rgb([38, 128, 190]);
 pub(super) const ORANGE: Rgb = Rgb([236, 148, 20]);
-const SLATE: Rgb = Rgb([62, 74, 122]);
-const RUST: Rgb = Rgb([178, 72, 10]);
 /// Steps in a ramp: enough to look smooth, and few enough that neighbours merge into runs.
 const SHADES: u8 = 100;
-const UNKNOWN: Fill = Fill::Hatched(Rgb([150, 154, 160]));
 
 /// What the colours of a picture show.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]
@@ -27,38 +22,81 @@ pub enum Layer {
     Class,
     /// The chance of being in the target set.
     Probability,
-    /// The estimated value.
+    /// The estimated value, or the chance of a pass.
     Mean,
     /// The standard deviation of that estimate.
     Sd,
+    /// Of several outcomes, the one that is likeliest to fail at each cell outside the target set.
+    Limiting,
 }
 
-/// A layer's name, numbers and colours.
-pub(super) type Numbers<'a> = (&'static str, &'a [f64], fn(f32) -> Rgb);
+/// What a layer shows, if it is not classes.
+pub(super) struct Numbers<'a> {
+    pub name: String,
+    pub unit: Option<&'a str>,
+    pub values: &'a [f64],
+    /// Whether they run from 0 to 1.
+    pub are_chances: bool,
+    colour: fn(f32) -> Rgb,
+}
 
 impl Layer {
-    /// The unit of its numbers. Along one axis, classes are shown with the values.
-    pub(super) fn unit<'a>(self, scene: &Scene<'a>) -> Option<&'a str> {
-        scene.unit.filter(|_| self != Self::Probability)
+    /// Refuses a layer that a scene does not have.
+    pub fn check(self, scene: &Scene) -> Result<(), Refusal> {
+        let detail = match (self, scene.aims.len()) {
+            (Self::Limiting, ..=1) => {
+                "the layer `limiting` needs a map of several outcomes".to_owned()
+            }
+            (Self::Mean | Self::Sd, 2..) => format!(
+                "this layer is of one outcome: choose among {} with outcome=NAME",
+                scene.outcome_names()
+            ),
+            _ => return Ok(()),
+        };
+        Err(Refusal::new(Fault::Invalid, detail))
     }
 
     /// `None` for classes. A calibration has only its classes and its implausibility to show.
-    pub(super) fn numbers(self, map: &Map) -> Option<Numbers<'_>> {
-        match (map, self) {
-            (_, Self::Class)
-            | (Map::Joint { .. }, _)
-            | (Map::Calibration { .. }, Self::Probability) => None,
-            (Map::Calibration { .. }, _) => Some(("implausibility", map.values()?, viridis)),
-            (Map::LevelSet { estimates, .. }, Self::Probability) => {
-                Some(("probability of target", &estimates.probability, chance))
+    pub(super) fn numbers<'a>(self, scene: &'a Scene) -> Option<Numbers<'a>> {
+        let plain = |name: &str, values: &'a [f64], colour: fn(f32) -> Rgb| Numbers {
+            name: name.to_owned(),
+            unit: scene.unit(),
+            values,
+            are_chances: false,
+            colour,
+        };
+        let chances = |name: &str, values: &'a [f64], colour: fn(f32) -> Rgb| Numbers {
+            unit: None,
+            are_chances: true,
+            ..plain(name, values, colour)
+        };
+        Some(match (&scene.map, self) {
+            (_, Self::Class | Self::Limiting)
+            | (Map::Joint { .. }, Self::Mean | Self::Sd)
+            | (Map::Calibration { .. }, Self::Probability) => return None,
+            (Map::Calibration { .. }, _) => plain("implausibility", scene.map.values()?, viridis),
+            (Map::Joint { estimates, .. }, Self::Probability) => {
+                chances("probability that all hold", &estimates.probability, chance)
             }
+            (Map::LevelSet { estimates, .. }, Self::Probability) => {
+                chances("probability of target", &estimates.probability, chance)
+            }
+            (
+                Map::LevelSet {
+                    estimates,
+                    is_chance: true,
+                    ..
+                },
+                Self::Mean,
+            ) => chances("chance of a pass", &estimates.mean, viridis),
             (Map::LevelSet { estimates, .. }, Self::Mean) => {
-                Some(("estimated value", &estimates.mean, viridis))
+                let name = scene.aim()?.name.unwrap_or("value");
+                plain(&format!("estimated {name}"), &estimates.mean, viridis)
             }
             (Map::LevelSet { estimates, .. }, Self::Sd) => {
-                Some(("standard deviation", &estimates.sd, cividis))
+                plain("standard deviation", &estimates.sd, cividis)
             }
-        }
+        })
     }
 }
 
@@ -77,77 +115,24 @@ fn chance(share: f32) -> Rgb {
 
 /// Each cell's fill in a layer, which is explained in the legend.
 pub(super) fn fills(scene: &Scene, layer: Layer, marks: &Marks, legend: &mut Legend) -> Vec<Fill> {
-    let Some((name, values, colour)) = layer.numbers(&scene.map) else {
-        return classes(scene, marks, legend);
+    let Some(Numbers {
+        name,
+        unit,
+        values,
+        are_chances,
+        colour,
+    }) = layer.numbers(scene)
+    else {
+        return classes::fills(scene, layer, marks, legend);
     };
-    let span = if layer == Layer::Probability {
-        &[0.0, 1.0]
-    } else {
-        values
-    };
+    let span = if are_chances { &[0.0, 1.0] } else { values };
     let is_log = layer == Layer::Mean && scene.has_log_values();
-    let scale = Scale::over(
-        &title(name, layer.unit(scene)),
-        is_log,
-        span.iter().copied(),
-        0.0,
-    );
+    let scale = Scale::over(&title(&name, unit), is_log, span.iter().copied(), 0.0);
     let shade = |step: u8| Fill::Solid(colour(f32::from(step) / f32::from(SHADES)));
     let shades: Vec<Fill> = (0..=SHADES).map(shade).collect();
     let step = |value: f64| (scale.place(value).clamp(0.0, 1.0) * f32::from(SHADES)).round();
     let fill = |&value: &f64| shades[step(value) as usize];
     let fills = values.iter().map(fill).collect();
     legend.ramp = Some(Ramp { scale, colour });
-    fills
-}
-
-/// The name and colour of each side of a map's edges, from the lowest.
-pub(super) fn sides(scene: &Scene) -> Vec<(String, Rgb)> {
-    let map = &scene.map;
-    let Map::LevelSet { target, .. } = map else {
-        return vec![("plausible".into(), ORANGE), ("ruled out".into(), BLUE)];
-    };
-    let edges: Vec<String> = map.edges().iter().map(|&edge| spell(edge, 8)).collect();
-    let names = [format!("below {}", edges[0])].into_iter();
-    let names = names.chain(edges.windows(2).map(|window| window.join(" to ")));
-    let names = names.chain([format!("above {}", edges[edges.len() - 1])]);
-    let colours: &[Rgb] = match target {
-        Target::Above(_) => &[BLUE, ORANGE],
-        Target::Below(_) => &[ORANGE, BLUE],
-        Target::Between(..) => &[BLUE, ORANGE, SLATE],
-        Target::Outside(..) => &[ORANGE, BLUE, RUST],
-    };
-    let names = names.map(|name| with_unit(&name, scene.unit));
-    names.zip(colours.iter().copied()).collect()
-}
-
-/// Each cell's class as a fill. The legend gets each class with its share of the cells.
-pub(super) fn classes(scene: &Scene, marks: &Marks, legend: &mut Legend) -> Vec<Fill> {
-    let (sides, edges) = (sides(scene), scene.map.edges());
-    let values = scene.map.values().unwrap_or_default();
-    // Before any data, the flat mean is no guess at all.
-    let is_flat = values.iter().all(|&value| value == values[0]);
-    let is_blank = values.is_empty() || is_flat && marks.points.iter().all(|mark| mark.1.is_none());
-    let colour = |cell: usize| sides[side(&edges, values[cell])].1;
-    let fill = |cell: usize| match scene.map.class(cell) {
-        Class::Undecided if is_blank => UNKNOWN,
-        Class::Undecided => Fill::Hatched(colour(cell)),
-        _ => Fill::Solid(colour(cell)),
-    };
-    let fills: Vec<Fill> = (0..scene.section.points().len()).map(fill).collect();
-
-    let decided = (sides.iter().rev()).map(|(name, colour)| (Fill::Solid(*colour), name.clone()));
-    let guessed = (sides.iter().rev())
-        .map(|(name, colour)| (Fill::Hatched(*colour), format!("undecided, likely {name}")));
-    let guessed = guessed.chain([(UNKNOWN, "undecided".to_owned())]);
-    let counted = &fills[..scene.section.cell_count()];
-    for (fill, meaning) in decided.chain(guessed.filter(|(fill, _)| fills.contains(fill))) {
-        let count = counted.iter().filter(|&&other| other == fill).count();
-        let share = match 100.0 * count as f64 / counted.len() as f64 {
-            percent if count > 0 && percent < 1.0 => "<1".to_owned(),
-            percent => format!("{percent:.0}"),
-        };
-        legend.add(Symbol::Patch(fill), &format!("{meaning} ({share}%)"));
-    }
     fills
 }

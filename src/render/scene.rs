@@ -1,17 +1,20 @@
 //! What there is to show of a campaign.
 
+use super::aim::{self, Aim};
 use super::chart::{level_text, spell, with_unit};
 use super::section::Section;
-use strandline_core::campaign::{Fitted, Map};
+use strandline_core::campaign::{Fault, Fitted, Map, Refusal};
 use strandline_core::domain::{Axis, Crs, Domain, DomainError, View};
-use strandline_core::level_set::Target;
+
+/// The rules of more outcomes than this do not fit in a caption.
+const MOST_CAPTIONED: usize = 3;
 
 /// The cells that fit on a page, and what the fit says of each.
 pub struct Scene<'a> {
     pub(super) title: &'a str,
     pub(super) revision: i64,
-    /// Of the value.
-    pub(super) unit: Option<&'a str>,
+    /// The outcomes that `map` is of.
+    pub(super) aims: Vec<Aim<'a>>,
     pub(super) domain: &'a Domain,
     pub(super) section: Section,
     pub(super) map: Map,
@@ -22,16 +25,57 @@ impl<'a> Scene<'a> {
     pub fn of(fitted: &'a Fitted, view: View) -> Result<Self, DomainError> {
         let (fit, campaign) = (fitted.fit(), fitted.campaign());
         let section = Section::of(campaign.domain(), &fit.flattened(view))?;
-        let settings = campaign.definition().settings();
-        let name = settings.name.as_deref();
+        let name = campaign.definition().settings().name.as_deref();
         Ok(Self {
             title: name.filter(|name| !name.trim().is_empty()).unwrap_or("Map"),
             revision: fitted.revision(),
-            unit: settings.unit(),
+            aims: Aim::all_of(fitted),
             domain: campaign.domain(),
             map: fit.predict(section.points()),
             section,
         })
+    }
+
+    /// The scene of one outcome by itself.
+    pub fn of_outcome(mut self, name: &str) -> Result<Self, Refusal> {
+        let Some(&aim) = self.aims.iter().find(|aim| aim.name == Some(name)) else {
+            let known = match self.outcome_names() {
+                names if names.is_empty() => "this campaign names none".to_owned(),
+                names => format!("this campaign has {names}"),
+            };
+            let detail = format!("there is no outcome `{name:.60}`: {known}");
+            return Err(Refusal::new(Fault::Invalid, detail));
+        };
+        if let Map::Joint {
+            estimates,
+            outcomes,
+        } = &mut self.map
+        {
+            let own = estimates.outcomes.swap_remove(aim.place);
+            self.map = Map::of_outcome(own, &outcomes[aim.place].problem);
+        }
+        self.aims = vec![aim];
+        Ok(self)
+    }
+
+    pub(super) fn outcome_names(&self) -> String {
+        let names = self.aims.iter().filter_map(|aim| aim.name);
+        aim::listing(&Vec::from_iter(names.map(|name| format!("`{name}`"))))
+    }
+
+    /// What is sought, unless that is several things or a calibration's cutoff.
+    pub(super) fn aim(&self) -> Option<&Aim<'a>> {
+        self.aims.first().filter(|_| self.aims.len() == 1)
+    }
+
+    /// Of the value. A chance has none.
+    pub(super) fn unit(&self) -> Option<&'a str> {
+        self.aim().filter(|aim| !aim.is_chance)?.unit
+    }
+
+    /// For each of the map's edges, the threshold that it stands for.
+    pub(super) fn thresholds(&self) -> Vec<f64> {
+        (self.aim()).map_or_else(|| self.map.edges(), |aim| aim.target.edges())
     }
 
     pub(super) fn axis(&self, index: usize) -> &Axis {
@@ -51,35 +95,23 @@ impl<'a> Scene<'a> {
 
     /// Whether values are modelled, and so best shown, by their ratios.
     pub(super) fn has_log_values(&self) -> bool {
-        matches!(&self.map, Map::LevelSet { estimates, .. } if estimates.interval.is_some())
+        matches!(&self.map, Map::LevelSet { estimates, is_chance: false, .. } if estimates.interval.is_some())
     }
 
-    /// The values that are sought, as in `below 80 µs`.
-    pub(super) fn sought(&self) -> String {
-        let edges: Vec<_> = self
-            .map
-            .edges()
-            .iter()
-            .map(|&edge| spell(edge, 8))
-            .collect();
-        let (lead, link) = match self.map {
-            Map::LevelSet { target, .. } => match target {
-                Target::Above(_) => ("above", ""),
-                Target::Below(_) => ("below", ""),
-                Target::Between(..) => ("between", " and "),
-                Target::Outside(..) => ("outside", " to "),
-            },
-            Map::Joint { .. } => ("all hold", ""),
-            Map::Calibration { .. } => ("implausibility above", ""),
-        };
-        with_unit(&format!("{lead} {}", edges.join(link)), self.unit)
+    /// Whether the surface that meets the edges is the probability of lying in the target set.
+    pub(super) fn is_judged_by_probability(&self) -> bool {
+        self.aims.len() > 1 || self.aims.iter().any(|aim| aim.is_chance)
     }
 
     /// What is sought, and where the picture lies in the domain.
     pub(super) fn caption(&self) -> String {
-        let lead = match self.map {
-            Map::LevelSet { .. } | Map::Joint { .. } => "Target:",
-            Map::Calibration { .. } => "Ruled out:",
+        let (lead, sought) = match self.aims.len() {
+            0 => (
+                "Ruled out:",
+                format!("implausibility above {}", spell(self.map.edges()[0], 8)),
+            ),
+            1..=MOST_CAPTIONED => ("Target:", aim::sought(&self.aims)),
+            count => ("Target:", format!("all {count} outcomes hold")),
         };
         let held = self.section.held().iter().map(|&(index, value)| {
             let axis = self.axis(index);
@@ -89,7 +121,7 @@ impl<'a> Scene<'a> {
         let hidden = self.section.hidden_axes().iter();
         let hidden = hidden.map(|&axis| self.axis(axis).name().to_owned());
         let parts: [(_, Vec<_>); 3] = [
-            (lead, vec![self.sought()]),
+            (lead, vec![sought]),
             ("slice at", held.collect()),
             ("showing all values of", hidden.collect()),
         ];

@@ -15,6 +15,7 @@ mod domains;
 mod faults;
 mod fixtures;
 mod guards;
+mod handing_over;
 mod idempotency;
 mod layers;
 mod manners;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 /// The words of a campaign's report, without its markup.
-fn words(campaign: &Campaign) -> String {
+pub fn words(campaign: &Campaign) -> String {
     let reply = campaign.get("/report.html").expect(200);
     let (_, body) = reply.text().split_once("<body>").unwrap();
     let texts = body
@@ -18,7 +18,7 @@ fn words(campaign: &Campaign) -> String {
 }
 
 #[track_caller]
-fn assert_in_order(words: &str, phrases: &[&str]) {
+pub fn assert_in_order(words: &str, phrases: &[&str]) {
     phrases.iter().fold(words, |rest, phrase| {
         let found = rest.split_once(phrase);
         found

@@ -7,7 +7,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::conditional::{FitRequest, StaleOption};
-use super::view::ViewOptions;
+use super::view::{OutcomeOption, ViewOptions};
 use crate::http::Routes;
 use crate::http::problem::Reply;
 use crate::render::{self, Layer, Marks, Picture};
@@ -41,7 +41,7 @@ struct Png(Vec<u8>);
 /// It shows the first two axes that `slice` leaves free, with the boundary, the readings, the
 /// widest gap between them and the open suggestions.
 #[utoipa::path(get, path = "/v1/campaigns/{id}/map.png", tag = "maps",
-    params(("id" = Uuid, Path), PictureOptions, ViewOptions, StaleOption),
+    params(("id" = Uuid, Path), PictureOptions, OutcomeOption, ViewOptions, StaleOption),
     responses((status = 200, description = "The picture", body = Png, content_type = "image/png"),
               (status = 304, description = "Nothing has changed")))]
 async fn draw_map(request: FitRequest) -> Reply<Response> {
@@ -56,7 +56,7 @@ async fn draw_map(request: FitRequest) -> Reply<Response> {
 ///
 /// It is the picture of `map.png`, with its words as text.
 #[utoipa::path(get, path = "/v1/campaigns/{id}/map.svg", tag = "maps",
-    params(("id" = Uuid, Path), PictureOptions, ViewOptions, StaleOption),
+    params(("id" = Uuid, Path), PictureOptions, OutcomeOption, ViewOptions, StaleOption),
     responses((status = 200, description = "The picture", body = String, content_type = "image/svg+xml"),
               (status = 304, description = "Nothing has changed")))]
 async fn draw_map_as_vectors(request: FitRequest) -> Reply<Response> {
@@ -72,14 +72,21 @@ async fn draw_map_as_vectors(request: FitRequest) -> Reply<Response> {
 
 async fn draw_as(mut request: FitRequest, write: fn(Picture) -> Response) -> Reply<Response> {
     let view = ViewOptions::take_from(&mut request.pairs)?;
+    let outcome = OutcomeOption::take_from(&mut request.pairs)?;
     let PictureOptions { layer } = request.pairs.parse()?;
     let open = request.open_points().await?;
     let respond = move |fitted: &Fitted| {
-        let (scene, marks) = (view.scene(fitted)?, Marks::of(fitted, &open));
+        let (scene, layer) = (
+            outcome.narrow(view.scene(fitted)?)?,
+            layer.unwrap_or_default(),
+        );
+        layer
+            .check(&scene)
+            .map_err(|refusal| refusal.in_parameter("layer"))?;
         Ok(write(render::picture(
             &scene,
-            layer.unwrap_or_default(),
-            &marks,
+            layer,
+            &Marks::of(fitted, &open),
         )))
     };
     request.answer(respond).await

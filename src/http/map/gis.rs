@@ -8,7 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::conditional::{FitRequest, StaleOption};
-use super::view::ViewOptions;
+use super::view::{OutcomeOption, ViewOptions};
 use crate::http::Routes;
 use crate::http::problem::Reply;
 use crate::http::query::refuse;
@@ -37,7 +37,7 @@ struct GeoTiff(Vec<u8>);
 
 /// Get the boundary as GeoJSON
 #[utoipa::path(get, path = "/v1/campaigns/{id}/contour", tag = "maps",
-    params(("id" = Uuid, Path), ViewOptions, StaleOption),
+    params(("id" = Uuid, Path), OutcomeOption, ViewOptions, StaleOption),
     responses((status = 200, description = "A feature collection, in the axes' units", body = Object, content_type = "application/geo+json"),
               (status = 304, description = "Nothing has changed")))]
 async fn get_contour(request: FitRequest) -> Reply<Response> {
@@ -49,7 +49,7 @@ async fn get_contour(request: FitRequest) -> Reply<Response> {
 /// Each connected piece is a feature with its `area`, the largest first. Easting or longitude comes
 /// first, and the areas add up to the summary's `target_area`.
 #[utoipa::path(get, path = "/v1/campaigns/{id}/regions", tag = "maps",
-    params(("id" = Uuid, Path), RegionOptions, ViewOptions, StaleOption),
+    params(("id" = Uuid, Path), RegionOptions, OutcomeOption, ViewOptions, StaleOption),
     responses((status = 200, description = "A feature collection, in the axes' units", body = Object, content_type = "application/geo+json"),
               (status = 304, description = "Nothing has changed")))]
 async fn get_regions(mut request: FitRequest) -> Reply<Response> {
@@ -67,8 +67,9 @@ async fn get_regions(mut request: FitRequest) -> Reply<Response> {
 /// Get a gridded map as a GeoTIFF
 ///
 /// Its bands are `mean`, `sd`, `probability`, `target` and `area`. Pixels with no cell are NaN.
+/// Several outcomes have `probability`, `target`, `area` and `limiting`, and then three bands each.
 #[utoipa::path(get, path = "/v1/campaigns/{id}/map.tif", tag = "maps",
-    params(("id" = Uuid, Path), ViewOptions, StaleOption),
+    params(("id" = Uuid, Path), OutcomeOption, ViewOptions, StaleOption),
     responses((status = 200, description = "The raster, north up", body = GeoTiff, content_type = "image/tiff"),
               (status = 304, description = "Nothing has changed")))]
 async fn download_raster(request: FitRequest) -> Reply<Response> {
@@ -84,9 +85,11 @@ async fn answer(
     write: impl FnOnce(&Scene) -> Result<Response, NoGeometry> + Send + 'static,
 ) -> Reply<Response> {
     let view = ViewOptions::take_from(&mut request.pairs)?;
+    let outcome = OutcomeOption::take_from(&mut request.pairs)?;
     request.pairs.finish()?;
     let respond = move |fitted: &Fitted| {
-        write(&view.scene(fitted)?).map_err(|cause| Refusal::new(Fault::Invalid, cause))
+        write(&outcome.narrow(view.scene(fitted)?)?)
+            .map_err(|cause| Refusal::new(Fault::Invalid, cause))
     };
     request.answer(respond).await
 }

@@ -23,6 +23,28 @@ pub struct ViewOptions {
     whole: Option<bool>,
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct OutcomeOption {
+    /// Of several outcomes, the one to show by itself.
+    outcome: Option<String>,
+}
+
+impl OutcomeOption {
+    pub fn take_from(pairs: &mut Pairs) -> Result<Self, Refusal> {
+        pairs.take(|name| name == "outcome").parse()
+    }
+
+    pub fn narrow<'a>(&self, scene: Scene<'a>) -> Result<Scene<'a>, Refusal> {
+        match &self.outcome {
+            Some(name) => {
+                (scene.of_outcome(name)).map_err(|refusal| refusal.in_parameter("outcome"))
+            }
+            None => Ok(scene),
+        }
+    }
+}
+
 /// Some cells, and what the fit says of each.
 pub struct Mapped<'a> {
     pub cells: Cow<'a, Cells>,

@@ -18,6 +18,12 @@ pub enum Symbol {
     Line(Pen),
     /// A round mark, which shrinks in a crowd.
     Dot(Rgb),
+    /// A square mark, which shrinks likewise.
+    Square(Rgb),
+    /// A triangle that points up.
+    Peak(Rgb),
+    /// A triangle that points down.
+    Trough(Rgb),
     /// A larger mark.
     Diamond(Rgb),
 }
@@ -27,10 +33,18 @@ impl Symbol {
     pub fn draw(self, picture: &mut Picture, spots: &[Spot], crowd: usize) {
         let radius = (45.0 / (crowd as f32).sqrt()).clamp(1.6, 3.6);
         let half = SYMBOL_WIDTH / 2.0;
+        let triangle = |[x, y]: Spot, down: f32| {
+            let corners = [[-1.3, -0.8], [1.3, -0.8], [0.0, 1.5]];
+            line(corners.map(|[across, along]| [x + across * radius, y + along * down * radius]))
+                + "z"
+        };
         let shape = |&[x, y]: &Spot| match self {
             Self::Patch(_) => rectangle([[x - half, x + half], [y - 7.0, y + 7.0]]),
             Self::Line(_) => line([[x - half, y], [x + half, y]]),
             Self::Dot(_) => ellipse([x, y], [radius; 2]),
+            Self::Square(_) => rectangle([x, y].map(|at| [at - 0.9 * radius, at + 0.9 * radius])),
+            Self::Peak(_) => triangle([x, y], -1.0),
+            Self::Trough(_) => triangle([x, y], 1.0),
             Self::Diamond(_) => {
                 line([[x - 5.0, y], [x, y - 5.0], [x + 5.0, y], [x, y + 5.0]]) + "z"
             }
@@ -39,7 +53,11 @@ impl Symbol {
         match self {
             Self::Patch(fill) => picture.fill(&path, fill),
             Self::Line(pen) => picture.stroke(&path, pen),
-            Self::Dot(colour) | Self::Diamond(colour) => {
+            Self::Dot(colour)
+            | Self::Square(colour)
+            | Self::Peak(colour)
+            | Self::Trough(colour)
+            | Self::Diamond(colour) => {
                 picture.stroke(&path, Pen::new(WHITE, 1.3 * radius));
                 picture.stroke(&path, Pen::new(INK, 0.5 * radius));
                 picture.fill(&path, Fill::Solid(colour));

@@ -2,12 +2,12 @@
 
 use askama::Template;
 
-use super::answer::{self, Answer};
+use super::answer::{self, Answer, Part};
 use super::log::Log;
 use super::words::{count, listing, place, rough_percent, roughly, size};
 use super::{Findings, html, settings};
 use crate::render::chart::with_unit;
-use crate::render::{Layer, Marks, Scene, picture};
+use crate::render::{Layer, Marks, Scene, aim, picture};
 use strandline_core::campaign::{Fitted, Goal, StopReason, Waiting};
 use strandline_core::domain::{Axis, Domain};
 use strandline_core::level_set::{Advice, Fit, Summary, Verdict};
@@ -17,6 +17,8 @@ use strandline_core::level_set::{Advice, Fit, Summary, Verdict};
 struct Sections {
     /// There is none before the first reading.
     answer: Option<Answer>,
+    /// Empty unless there are several outcomes.
+    parts: Vec<Part>,
     progress: Progress,
     requirement: Option<String>,
     verdict: Option<Verdict>,
@@ -35,7 +37,12 @@ struct Progress {
 }
 
 pub fn findings(fitted: &Fitted, fit: &Fit, scene: &Scene, log: &Log) -> Findings {
-    let (campaign, summary, sought) = (fitted.campaign(), fit.summary(), scene.sought());
+    let (campaign, summary) = (fitted.campaign(), fit.summary());
+    let sought = aim::predicate(&scene.aims);
+    let layer = match fit.outcomes().are_several() {
+        true => Layer::Limiting,
+        false => Layer::Class,
+    };
     let requirement = match &campaign.definition().settings().goal {
         Goal::LevelSet(goal) => goal.requirement(),
         Goal::Calibration(_) => None,
@@ -44,10 +51,11 @@ pub fn findings(fitted: &Fitted, fit: &Fit, scene: &Scene, log: &Log) -> Finding
     let (domain, has_readings) = (campaign.domain(), campaign.readings().next().is_some());
     let sections = Sections {
         answer: has_readings.then(|| Answer::of(summary, domain, &sought, requirement.is_some())),
+        parts: Part::all_of(summary, &scene.aims),
         progress: Progress::of(fitted, fit),
         requirement,
         verdict: summary.verdict,
-        picture: picture(scene, Layer::Class, &Marks::of(fitted, &[])).svg(),
+        picture: picture(scene, layer, &Marks::of(fitted, &[])).svg(),
         is_slice: (scene.section.held().iter())
             .any(|&(axis, _)| scene.axis(axis).level_count() != Some(1)),
         caveats: match has_readings {
@@ -58,7 +66,7 @@ pub fn findings(fitted: &Fitted, fit: &Fit, scene: &Scene, log: &Log) -> Finding
     Findings {
         html: html(&sections),
         is_finished: sections.progress.is_finished,
-        settings: settings::of_level_set(campaign.definition(), fit.problem(), scene),
+        settings: settings::of_level_set(campaign.definition(), fit.outcomes(), &scene.aims),
     }
 }
 
@@ -91,7 +99,7 @@ impl Progress {
 fn caveats(summary: &Summary, domain: &Domain, log: &Log) -> Vec<String> {
     let undecided = (summary.undecided_share > 0.0).then(|| {
         format!(
-            "On {} of the map, drawn pale, the value may lie on either side of the limit. It counts for the likelier side.",
+            "On {} of the map, drawn pale, the readings leave either answer open. It counts for the likelier side.",
             rough_percent(summary.undecided_share)
         )
     });

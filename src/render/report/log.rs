@@ -1,14 +1,17 @@
 //! Every reading with its history, and every measurement that failed.
 
 use askama::Template;
-use serde_json::Value;
+use serde_json::Value as Json;
 
-use super::words::{count, listing, time};
+use super::words::{count, listing, rough_percent, time};
+use crate::render::aim::Aim;
 use crate::render::chart::{axis_title, level_text, spell, title};
 use strandline_core::campaign::{
-    Entry, Fitted, Measurement, Observation, Suggestion, SuggestionState,
+    Entry, Fitted, Measurement, Observation, Shown, Suggestion, SuggestionState,
 };
 use strandline_core::domain::{Axis, Coordinate, NamedPoint};
+use strandline_core::level_set::Check;
+use strandline_core::value::{Value, Written};
 
 /// More axes than this do not fit across a page, and share one column.
 const MOST_COLUMNS: usize = 6;
@@ -31,14 +34,15 @@ pub struct Table {
     heading: &'static str,
     /// The headings of the columns that say where.
     places: Vec<String>,
-    outcome_heading: String,
+    /// The headings of those that say what was found.
+    outcomes: Vec<String>,
     time_heading: &'static str,
     pub rows: Vec<Row>,
 }
 
 pub struct Row {
     place: Vec<String>,
-    value: String,
+    values: Vec<String>,
     /// When a reading was told, or a failed point handed out.
     pub time: String,
     is_retracted: bool,
@@ -71,21 +75,28 @@ impl Log {
             ..=MOST_COLUMNS => axes.iter().map(axis_title).collect(),
             _ => vec!["Where".to_owned()],
         };
+        let aims = Aim::all_of(fitted);
+        let heading = |aim: &Aim| {
+            let usual = if aim.is_chance { "Result" } else { "Value" };
+            title(aim.name.unwrap_or(usual), aim.unit)
+        };
+        let mut outcomes = Vec::from_iter(aims.iter().map(heading));
+        outcomes.extend(aims.is_empty().then(|| "Value".to_owned()));
         Self {
             readings: Table {
                 heading: "Readings",
                 places: places.clone(),
-                outcome_heading: title("Value", campaign.definition().settings().unit()),
+                outcomes,
                 time_heading: "Recorded (UTC)",
                 rows: campaign
                     .observations()
-                    .map(|entry| reading(fitted, entry))
+                    .map(|entry| reading(fitted, &aims, entry))
                     .collect(),
             },
             failures: Table {
                 heading: "Measurements that gave no reading",
                 places,
-                outcome_heading: "Outcome".to_owned(),
+                outcomes: vec!["Outcome".to_owned()],
                 time_heading: "Requested (UTC)",
                 rows: failures,
             },
@@ -103,13 +114,13 @@ impl Table {
         self.rows.iter().any(|row| row.notes.is_some())
     }
 
-    /// The columns: a number, the place, the outcome, the time, and any notes.
+    /// The columns: a number, the place, the outcomes, the time, and any notes.
     fn width(&self) -> usize {
-        self.places.len() + 3 + usize::from(self.has_notes())
+        self.places.len() + self.outcomes.len() + 2 + usize::from(self.has_notes())
     }
 }
 
-fn reading(fitted: &Fitted, entry: &Entry<Observation>) -> Row {
+fn reading(fitted: &Fitted, aims: &[Aim], entry: &Entry<Observation>) -> Row {
     let (record, axes) = (&entry.record, fitted.campaign().domain().axes());
     let later = record.history.iter().skip(1).map(|old| &old.measurement);
     let changes = record
@@ -123,21 +134,41 @@ fn reading(fitted: &Fitted, entry: &Entry<Observation>) -> Row {
     let status = match (record.retracted_at, &entry.point) {
         (Some(at), _) => Some(format!("Retracted on {}, and not used.", time(at))),
         (None, None) => Some("Not used: the axes no longer have this point.".to_owned()),
-        (None, Some(_)) => fitted.check(record).filter(|it| it.suspect).map(|check| {
-            format!(
-                "Used, though the other readings predict about {} here.",
-                spell(check.expected, 3)
-            )
-        }),
+        (None, Some(_)) => fitted
+            .check(record)
+            .filter(|it| it.suspect)
+            .map(|check| doubt(aims, check)),
     };
     Row {
         place: place(axes, &record.measurement.point),
-        value: value(&record.measurement),
+        values: match record.measurement.shown() {
+            Shown::One(_) => vec![value(&record.measurement)],
+            Shown::Several(values) => {
+                let own = |aim: &Aim| values.get(aim.name?).map(as_told);
+                Vec::from_iter(aims.iter().map(|aim| own(aim).unwrap_or_default()))
+            }
+        },
         time: time(record.recorded_at),
         is_retracted: !record.is_live(),
         remarks: corrections.chain(status).collect(),
         notes: notes(&record.measurement),
     }
+}
+
+/// Why a reading is suspect.
+fn doubt(aims: &[Aim], check: &Check) -> String {
+    let aim = aims.get(check.outcome);
+    let expected = match aim.is_some_and(|aim| aim.is_chance) {
+        true => format!("a pass {} of the time", rough_percent(check.expected)),
+        false => format!("about {}", spell(check.expected, 3)),
+    };
+    let name = aim
+        .and_then(|aim| aim.name)
+        .map(|name| format!(" for {name}"));
+    format!(
+        "Used, though the other readings predict {expected}{} here.",
+        name.unwrap_or_default()
+    )
 }
 
 fn failure(axes: &[Axis], suggestion: &Suggestion) -> Option<Row> {
@@ -151,7 +182,7 @@ fn failure(axes: &[Axis], suggestion: &Suggestion) -> Option<Row> {
     };
     Some(Row {
         place: place(axes, &suggestion.point),
-        value: outcome.to_owned(),
+        values: vec![outcome.to_owned()],
         time: time(suggestion.created_at),
         is_retracted: false,
         remarks: Vec::new(),
@@ -184,7 +215,22 @@ fn value(measurement: &Measurement) -> String {
         .finding
         .sd()
         .map(|sd| format!(" ± {}", spell(sd, DIGITS)));
-    spell(measurement.number, DIGITS) + &sd.unwrap_or_default()
+    match measurement.shown() {
+        Shown::One(value) => as_told(&value) + &sd.unwrap_or_default(),
+        Shown::Several(values) => {
+            let named = values
+                .iter()
+                .map(|(name, value)| format!("{name}: {}", as_told(value)));
+            format!("({})", Vec::from_iter(named).join(", "))
+        }
+    }
+}
+
+fn as_told(written: &Written) -> String {
+    match written.value() {
+        Value::Number(number) => spell(number, DIGITS),
+        Value::Limit(..) | Value::Passed(_) => written.to_string(),
+    }
 }
 
 fn place(axes: &[Axis], point: &NamedPoint) -> Vec<String> {
@@ -210,7 +256,7 @@ fn coordinate(axis: &Axis, point: &NamedPoint) -> String {
 }
 
 fn notes(measurement: &Measurement) -> Option<String> {
-    let plain = |value: &Value| {
+    let plain = |value: &Json| {
         value
             .as_str()
             .map_or_else(|| value.to_string(), str::to_owned)
@@ -226,7 +272,7 @@ fn notes(measurement: &Measurement) -> Option<String> {
             .metadata
             .iter()
             .flat_map(|raw| match serde_json::from_str(raw.get()) {
-                Ok(Value::Object(fields)) => fields
+                Ok(Json::Object(fields)) => fields
                     .iter()
                     .map(|(name, value)| format!("{name}: {}", plain(value)))
                     .collect(),

@@ -4,11 +4,12 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::words::{count, listing};
-use crate::render::Scene;
+use crate::render::aim::{self, Aim};
 use crate::render::chart::{level_text, spell, with_unit};
 use strandline_core::campaign::{Definition, PriorOutline};
-use strandline_core::domain::Axis;
-use strandline_core::level_set::{NEGLIGIBLE_SHARE, Problem, USUAL_F1};
+use strandline_core::domain::{Axis, Monotonic};
+use strandline_core::level_set::{NEGLIGIBLE_SHARE, Outcomes, USUAL_F1};
+use strandline_core::model;
 
 /// More rules than this are those of a hull, and say nothing one by one.
 const MOST_RULES: usize = 8;
@@ -18,7 +19,12 @@ pub struct Setting {
     pub value: String,
 }
 
-pub fn of_level_set(definition: &Definition, problem: &Problem, scene: &Scene) -> Vec<Setting> {
+pub fn of_level_set(definition: &Definition, outcomes: &Outcomes, aims: &[Aim]) -> Vec<Setting> {
+    let problem = outcomes.lead();
+    let models = || {
+        aims.iter()
+            .map(|aim| (aim, &outcomes[aim.place].problem.model))
+    };
     let model = &problem.model;
     let goal = match problem.target_f1 {
         Some(score) => {
@@ -29,13 +35,10 @@ pub fn of_level_set(definition: &Definition, problem: &Problem, scene: &Scene) -
             spell(100.0 * NEGLIGIBLE_SHARE, 3)
         ),
     };
-    let noise = match model.noise_sd {
-        Some(sd) => format!(
-            "A standard deviation of {}",
-            with_unit(&spell(sd, 8), scene.unit)
-        ),
-        None => "Estimated from the readings".to_owned(),
-    };
+    let scales = models().map(|(aim, model)| match aim.name {
+        Some(name) => format!("{} for {name}", name_of(model.value_scale)),
+        None => name_of(model.value_scale),
+    });
     let fixed = model.fixed.as_ref().map(|fixed| {
         let lengths: Vec<_> = fixed.length_scales.iter().map(|&it| spell(it, 8)).collect();
         format!(
@@ -46,7 +49,7 @@ pub fn of_level_set(definition: &Definition, problem: &Problem, scene: &Scene) -
     });
     let method = format!(
         "Gaussian process: value scale {}, kernel {}, transfer {}, acquisition {}, beta {}, seed {}{}",
-        name_of(model.value_scale),
+        listing(&Vec::from_iter(scales)),
         name_of(model.kernel),
         name_of(model.transfer),
         name_of(problem.acquisition),
@@ -54,19 +57,39 @@ pub fn of_level_set(definition: &Definition, problem: &Problem, scene: &Scene) -
         problem.seed,
         fixed.unwrap_or_default(),
     );
-    let first = [
-        Setting::new("Sought", format!("Values {}", scene.sought())),
-        Setting::new("Goal", goal),
-    ];
-    let last = [
-        Setting::new("Instrument noise", noise),
-        Setting::new("Method", method),
-    ];
-    first
+    let sought = match aims {
+        [only] if only.name.is_none() && !only.is_chance => format!("Values {}", only.rule()),
+        _ => format!("The part that {}", aim::predicate(aims)),
+    };
+    [Setting::new("Sought", sought), Setting::new("Goal", goal)]
         .into_iter()
         .chain(of_any_kind(definition))
-        .chain(last)
+        .chain(models().map(|(aim, model)| noise(aim, model)))
+        .chain([Setting::new("Method", method)])
         .collect()
+}
+
+fn noise(aim: &Aim, model: &model::Settings) -> Setting {
+    let mut text = match model.noise_sd {
+        Some(sd) => format!(
+            "A standard deviation of {}",
+            with_unit(&spell(sd, 8), aim.unit)
+        ),
+        None => "Estimated from the readings".to_owned(),
+    };
+    let rates = model.trials.iter().flat_map(|trials| {
+        [
+            (trials.guess_rate, "pass by a guess"),
+            (trials.lapse_rate, "fail by a lapse"),
+        ]
+    });
+    for (rate, what) in rates.filter(|(rate, _)| *rate > 0.0) {
+        text += &format!("; {}% of trials {what}", spell(100.0 * rate, 8));
+    }
+    match aim.name {
+        Some(name) => Setting::new(&format!("Noise of {name}"), text),
+        None => Setting::new("Instrument noise", text),
+    }
 }
 
 fn of_any_kind(definition: &Definition) -> Vec<Setting> {
@@ -125,6 +148,10 @@ fn extent(axis: &Axis) -> String {
         levels,
         axis.is_log().then(|| "on a log scale".to_owned()),
         (axis.period()).map(|turn| format!("repeating after {}", quantity(&spell(turn, 8)))),
+        axis.monotonic().map(|way| match way {
+            Monotonic::Increasing => "along which the result is taken never to fall".to_owned(),
+            Monotonic::Decreasing => "along which the result is taken never to rise".to_owned(),
+        }),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
@@ -132,10 +159,12 @@ fn extent(axis: &Axis) -> String {
 fn prior(prior: &PriorOutline) -> String {
     let campaign = prior.campaign.map(|id| format!("campaign {id}"));
     let name = prior.name.clone().or(campaign);
+    let of = (!prior.outcomes.is_empty()).then(|| format!(" of {}", listing(&prior.outcomes)));
     format!(
-        "{} ({})",
+        "{} ({}{})",
         name.as_deref().unwrap_or("a table"),
-        count(prior.count, "value")
+        count(prior.count, "value"),
+        of.unwrap_or_default()
     )
 }
 

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+pub use crate::render::aim::listing;
 use crate::render::chart::{level_text, spell, with_unit};
 use strandline_core::domain::Axis;
 
@@ -73,14 +74,6 @@ pub fn place(axes: &[Axis], point: &[f64]) -> String {
         )
     });
     named.collect::<Vec<_>>().join(", ")
-}
-
-/// Items as in `a, b and c`.
-pub fn listing(items: &[String]) -> String {
-    match items {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        _ => items.concat(),
-    }
 }
 
 pub fn time(at: Timestamp) -> String {

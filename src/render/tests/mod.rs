@@ -1,11 +1,13 @@
 //! Scenes of surfaces that are known exactly.
 
 mod boundaries;
+mod kinds;
 mod pictures;
 mod sections;
 
 use serde_json::{Value, json};
 
+use super::aim::Aim;
 use super::section::Section;
 use super::*;
 use strandline_core::campaign::Map;
@@ -33,10 +35,20 @@ fn scene(domain: &Domain, target: Target, surface: impl Fn(&[f64]) -> f64) -> Sc
     Scene {
         title: "Example",
         revision: 1,
-        unit: None,
+        aims: vec![aim(target)],
         domain,
         section,
         map,
+    }
+}
+
+fn aim(target: Target) -> Aim<'static> {
+    Aim {
+        place: 0,
+        name: None,
+        unit: None,
+        target,
+        is_chance: false,
     }
 }
 

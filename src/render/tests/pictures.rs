@@ -20,7 +20,7 @@ fn drawn(spec: Value, marks: &Marks, surface: impl Fn(&[f64]) -> f64) -> Picture
 }
 
 /// The column and row of each pixel of a colour, within some columns.
-fn pixels(picture: &Picture, colour: Rgb, columns: Range<usize>) -> Vec<[usize; 2]> {
+pub(super) fn pixels(picture: &Picture, colour: Rgb, columns: Range<usize>) -> Vec<[usize; 2]> {
     let pixmap = Pixmap::decode_png(&picture.png()).unwrap();
     let width = pixmap.width() as usize;
     let all = pixmap.data().chunks(4).enumerate();
@@ -32,15 +32,15 @@ fn pixels(picture: &Picture, colour: Rgb, columns: Range<usize>) -> Vec<[usize; 
 }
 
 /// The columns that a square plot lies in, and the legend does not.
-const SQUARE_PLOT: Range<usize> = 0..1180;
+pub(super) const SQUARE_PLOT: Range<usize> = 0..1180;
 
-fn centre(pixels: &[[usize; 2]]) -> [f64; 2] {
+pub(super) fn centre(pixels: &[[usize; 2]]) -> [f64; 2] {
     [0, 1].map(|side| {
         pixels.iter().map(|pixel| pixel[side] as f64).sum::<f64>() / pixels.len() as f64
     })
 }
 
-fn words(picture: &Picture) -> Vec<String> {
+pub(super) fn words(picture: &Picture) -> Vec<String> {
     let svg = picture.svg();
     let document = Document::parse(&svg).unwrap();
     let labels = document
@@ -68,7 +68,7 @@ fn the_target_set_is_orange_and_lies_where_the_axes_say() {
 fn a_reading_has_the_colour_of_its_own_side_and_the_widest_gap_is_outlined() {
     let marks = Marks {
         points: [([-5.0, 0.0], 0.9), ([5.0, 5.0], 0.1), ([0.0, 9.0], 0.5)]
-            .map(|(point, value)| (point.into(), Some(value)))
+            .map(|(point, value)| (point.into(), Some(value.into())))
             .into(),
         gap: Some(gap::Gap {
             centre: vec![2.0, -4.0],
