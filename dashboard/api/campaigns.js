@@ -1,6 +1,6 @@
 /** @file The routes that the dashboard uses. Reads take the last fit rather than wait for the next. */
 
-/** @import { Asked, Campaign, Cells, Inspection, Observation, Posterior, Progress, TellEntry, Suggestion, Told } from "./types.js" */
+/** @import { Asked, Boundary, Campaign, Cells, Inspection, Observation, Posterior, Progress, TellEntry, Suggestion, Told } from "./types.js" */
 
 import { json, MAY_FIT, postOnce, request, requestJson, requestList, upload } from "./request.js";
 
@@ -70,6 +70,15 @@ export class CampaignApi {
       `${this.path}/map?${new URLSearchParams([...query, ["stale", "ok"]])}`,
       MAY_FIT,
     );
+  }
+
+  /**
+   * @param {string[][]} query
+   * @returns {Promise<Boundary>}
+   */
+  boundary(query) {
+    const options = new URLSearchParams([...query, ["stale", "ok"]]);
+    return requestJson(`${this.path}/boundary?${options}`, MAY_FIT);
   }
 
   /**

@@ -21,6 +21,11 @@ type Located<Type extends { point: unknown }> = Omit<Type, "point"> & { point: P
 
 export type Axis = Api["AxisSpec"];
 export type Side = Api["Side"];
+export type Reading = Api["Reading"];
+/** What was read at a point: one value, or several by name. */
+export type Result = { value?: Reading | null; values?: Record<string, Reading | null> | null };
+/** A campaign's only outcome may have no name. */
+export type Outcome = Having<Api["Rule"], "threshold" | "side"> & { name?: string };
 export type Stop = Api["Stop"];
 export type StopReason = Api["StopReason"];
 export type Status = Api["Status"];
@@ -56,12 +61,17 @@ export type Savings = Api["Savings"];
 
 export type Suggestion = Located<Api["Suggestion"]>;
 export type Observation = Located<Api["Observation"]>;
-export type TellEntry = With<Api["TellEntry"], { point?: Point }>;
+export type TellEntry = With<Api["TellEntry"], { point?: Point; values?: Result["values"] }>;
 export type Asked = Api["Asked"];
 export type Told = Api["Told"];
 
 export type Cells = Having<Api["Map"], "points">;
-export type LevelSetMap = Having<Cells, "mean" | "sd" | "probability" | "class">;
+export type Estimates = Having<Api["Estimates"], "mean" | "sd" | "probability" | "class">;
+export type LevelSetMap = With<
+  Having<Cells, "probability" | "class">,
+  { outcomes?: Record<string, Estimates>; limiting?: string[] }
+>;
+export type Boundary = Api["Boundary"];
 /** Its `mean` is the implausibility. */
 export type RuledOutMap = Having<Cells, "mean" | "class" | "cutoff">;
 export type Posterior = Api["PosteriorBody"];

@@ -16,7 +16,9 @@ const HEIGHT = 190;
  * @param {Observation[]} observations
  */
 export function drawDiscrepancies(width, observations) {
-  const values = observations.filter(({ retracted }) => !retracted).map(({ value }) => value);
+  const values = observations
+    .filter(({ retracted }) => !retracted)
+    .map(({ value }) => Number(value));
   // Discrepancies span many decades, but a perfect run has no place on a log scale.
   const isLog = values.every((value) => value > 0);
   const frame = makeFrame(

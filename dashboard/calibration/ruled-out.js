@@ -4,6 +4,7 @@
 /** @import { Guide } from "../map/section.js" */
 /** @import { Surface } from "../map/surface.js" */
 
+import { formatResult } from "../campaign/reading.js";
 import { COLOURS, classLayer, hatched, rampLayer } from "../map/layer.js";
 import { formatNumber, roundEstimate } from "../ui/format.js";
 
@@ -29,7 +30,7 @@ export function ruledOutSurface(map) {
     name,
     values: implausibility,
     isLog: false,
-    isMeasured: false,
+    quote: formatResult,
     readingKinds: [{ meaning: "measured", holds: () => true }],
     mayBeSpatial: false,
     edges: [cutoff],

@@ -17,6 +17,8 @@ const COULD_BE = 0.05;
 const SERVED_LAYERS = {
   Probability: "probability",
   Mean: "mean",
+  Chance: "mean",
+  Limiting: "limiting",
   Implausibility: "mean",
   Uncertainty: "sd",
 };
@@ -60,7 +62,7 @@ export class Downloads {
 
   /** @returns {Download} */
   #report() {
-    return { label: "Report", file: "report.html", get: this.#ofSlice("report.html") };
+    return { label: "Report", file: "report.html", get: () => this.#ofSlice("report.html") };
   }
 
   /**
@@ -80,30 +82,30 @@ export class Downloads {
       {
         label: "Drawing, as vectors",
         file: "map.svg",
-        get: this.#ofSlice("map.svg", ["layer", SERVED_LAYERS[map.layer] ?? "class"]),
+        get: this.#asShown("map.svg", ["layer", SERVED_LAYERS[map.layer] ?? "class"]),
       },
       {
         label: "Polygons: best guess",
         file: "best-guess.geojson",
-        get: this.#ofSlice("regions"),
+        get: this.#asShown("regions"),
         applies: hasGround,
       },
       {
         label: `Polygons: could be (≥${formatShare(COULD_BE)})`,
         file: "could-be.geojson",
-        get: this.#ofSlice("regions", ["probability", String(COULD_BE)]),
+        get: this.#asShown("regions", ["probability", String(COULD_BE)]),
         applies: hasGround,
       },
       {
         label: "GeoTIFF",
         file: "map.tif",
-        get: this.#ofSlice("map.tif"),
+        get: this.#asShown("map.tif"),
         applies: hasGround && hasPixels,
       },
       {
         label: "Boundary",
         file: "boundary.geojson",
-        get: this.#ofSlice("contour"),
+        get: this.#asShown("contour"),
         applies: isNumeric,
       },
       { label: "Whole map", file: "map.csv", get: () => api.file("map.csv") },
@@ -114,12 +116,21 @@ export class Downloads {
   }
 
   /**
+   * A form of the map, of the outcome that is shown.
+   * @param {string} route
+   * @param {string[][]} options
+   */
+  #asShown(route, ...options) {
+    const outcome = this.#map.feed.value?.surface.outcome;
+    return () => this.#ofSlice(route, ...options, ...(outcome ? [["outcome", outcome]] : []));
+  }
+
+  /**
    * @param {string} route
    * @param {string[][]} options
    */
   #ofSlice(route, ...options) {
-    return () =>
-      this.#api.file(`${route}?${new URLSearchParams([...this.#map.query, ...options])}`);
+    return this.#api.file(`${route}?${new URLSearchParams([...this.#map.query, ...options])}`);
   }
 }
 

@@ -9,9 +9,11 @@ import { changing } from "../ui/form.js";
 import { formatExact, formatNumber, formatTime, titled } from "../ui/format.js";
 import { badge, card, placeholder, records } from "../ui/parts.js";
 import { html, redraw } from "../ui/screen.js";
+import { formatShare } from "../ui/share.js";
+import { isTrial, outcomesOf } from "./outcomes.js";
 import { formatCoordinate, formatPoint } from "./points.js";
+import { formatReading, formatResult, readingOf } from "./reading.js";
 import { correctReading, retractReading } from "./reading-dialogs.js";
-import { unitOf } from "./words.js";
 
 /** @typedef {Observation & { number: number }} Numbered */
 
@@ -74,13 +76,6 @@ export class ObservationTable {
    */
   #columns(campaign) {
     const { api } = this.#live;
-    const isLevelSet = campaign.kind === "level_set";
-    /** @type {Column<Numbered>} */
-    const check = {
-      heading: titled("Expected", unitOf(campaign)),
-      style: "muted",
-      cell: ({ expected }) => (expected == null ? "" : formatNumber(expected)),
-    };
     const actions = (/** @type {Numbered} */ reading) => html`
       <button class="quiet" aria-label="Correct reading ${reading.number}"
         @click=${() => correctReading(api, campaign, reading)}>Correct</button>
@@ -89,12 +84,7 @@ export class ObservationTable {
     return [
       { heading: "No.", style: "muted", cell: ({ number }) => number },
       ...pointColumns(campaign),
-      {
-        heading: isLevelSet ? titled("Value", campaign.unit) : "Discrepancy",
-        style: "value",
-        cell: result,
-      },
-      ...(isLevelSet ? [check] : []),
+      ...resultColumns(campaign),
       { heading: "Notes", style: "notes", cell: notes },
       {
         heading: "Time",
@@ -134,9 +124,37 @@ function pointColumns(campaign) {
   return [{ heading: "Well", cell: well }, ...others];
 }
 
+/**
+ * A column for each outcome, and beside an only one what the other readings predict.
+ * @param {Campaign} campaign
+ * @returns {Column<Observation>[]}
+ */
+function resultColumns(campaign) {
+  const outcomes = outcomesOf(campaign);
+  if (outcomes.length === 0) return [{ heading: "Discrepancy", style: "value", cell: discrepancy }];
+  /** @type {Column<Observation>[]} */
+  const columns = outcomes.map((outcome) => ({
+    heading: titled(outcome.name ?? (isTrial(outcome) ? "Result" : "Value"), outcome.unit),
+    style: "value",
+    cell: (observation) => {
+      const [reading, { sd }] = [readingOf(observation, outcome), observation];
+      if (reading === undefined) return "";
+      return `${formatReading(reading)}${sd == null ? "" : ` ± ${formatExact(sd)}`}`;
+    },
+  }));
+  if (outcomes.length > 1) return columns;
+  const [heading, format] = isTrial(outcomes[0])
+    ? ["Expected to pass", formatShare]
+    : [titled("Expected", outcomes[0].unit), formatNumber];
+  return [
+    ...columns,
+    { heading, style: "muted", cell: ({ expected }) => (expected == null ? "" : format(expected)) },
+  ];
+}
+
 /** @param {Observation} observation */
-function result({ value, outputs, sd }) {
-  return `${outputs ? formatNumber(value, 6) : formatExact(value)}${sd == null ? "" : ` ± ${formatExact(sd)}`}`;
+function discrepancy({ value, outputs }) {
+  return outputs ? formatNumber(Number(value), 6) : formatResult({ value });
 }
 
 /** @param {Observation} observation */
@@ -145,7 +163,7 @@ function notes({ suspect, retracted, history, metadata }) {
   return [
     suspect ? badge("warning", "Suspect") : "",
     retracted ? badge("plain", "Retracted") : "",
-    earlier ? badge("plain", `Corrected, was ${formatExact(earlier.value)}`) : "",
+    earlier ? badge("plain", `Corrected, was ${formatResult(earlier)}`) : "",
     metadata == null
       ? ""
       : html`<details><summary>Metadata</summary><pre>${JSON.stringify(metadata, null, 2)}</pre></details>`,

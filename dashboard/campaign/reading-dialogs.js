@@ -7,11 +7,13 @@
 import { axesOf, isCategoryAxis } from "../map/axis.js";
 import { openDialog } from "../ui/dialog.js";
 import { field, numberIn, optionalNumberIn, parsedIn, picker, textIn } from "../ui/form.js";
-import { formatExact, titled, withUnit } from "../ui/format.js";
+import { titled } from "../ui/format.js";
 import { html } from "../ui/screen.js";
 import { answerFor } from "./answer.js";
+import { entryField } from "./entry-field.js";
+import { isTrial, outcomesOf } from "./outcomes.js";
 import { formatCoordinate, formatPoint, parseRow } from "./points.js";
-import { unitOf } from "./words.js";
+import { formatResult } from "./reading.js";
 
 /**
  * Takes a reading at a point of the user's own choice.
@@ -53,8 +55,9 @@ export function correctReading(api, campaign, observation) {
  * @param {Campaign} campaign
  * @param {Observation} observation
  */
-export function retractReading(api, campaign, { id, value, point }) {
-  const reading = `${withUnit(formatExact(value), unitOf(campaign))} at ${formatPoint(point, axesOf(campaign))}`;
+export function retractReading(api, campaign, observation) {
+  const { id, point } = observation;
+  const reading = `${formatResult(observation, outcomesOf(campaign))} at ${formatPoint(point, axesOf(campaign))}`;
   openDialog({
     title: "Retract a reading",
     content: html`<p>${reading} will leave the fit and the budget. It stays on record.</p>`,
@@ -83,10 +86,11 @@ function readingFields(campaign, answer, stored) {
       { name: `axis-${index}`, chosen: String(at) },
     );
   });
+  const noisy = noisyOutcome(answer);
   return html`
     <div class="fields">
-      ${answer.fields.map((own) => field(own.label, own.name, { value: stored && own.stored }))}
-      ${campaign.kind === "level_set" ? field(campaign.unit ? `Its noise (sd, ${campaign.unit})` : "Its noise (sd)", "sd", { value: stored?.sd, hint: "optional" }) : ""}
+      ${answer.fields.map((own) => entryField(own))}
+      ${noisy ? field(noisy.unit ? `Its noise (sd, ${noisy.unit})` : "Its noise (sd)", "sd", { value: stored?.sd, hint: "optional" }) : ""}
       ${coordinates}
     </div>`;
 }
@@ -99,11 +103,19 @@ function readingFields(campaign, answer, stored) {
  */
 function readingIn(form, campaign, answer) {
   const result = answer.read(form);
-  const noise = campaign.kind === "level_set" ? { sd: optionalNumberIn(form, "sd") } : {};
+  const noise = noisyOutcome(answer) ? { sd: optionalNumberIn(form, "sd") } : {};
   const coordinates = axesOf(campaign).map((axis, index) => {
     const name = `axis-${index}`;
     if (isCategoryAxis(axis)) return [axis.name, textIn(form, name)];
     return [axis.name, axis.letters ? parsedIn(form, name, parseRow) : numberIn(form, name)];
   });
   return { ...result, ...noise, point: Object.fromEntries(coordinates) };
+}
+
+/**
+ * Only the number of a campaign with one outcome can have a noise of its own.
+ * @param {Answer} answer
+ */
+function noisyOutcome({ outcomes = [] }) {
+  return outcomes.length === 1 && !isTrial(outcomes[0]) ? outcomes[0] : undefined;
 }

@@ -8,11 +8,14 @@
 /** @import { LiveCampaign } from "./live.js" */
 
 import { formError, submitting } from "../ui/form.js";
-import { formatCount, formatExact, formatSpread, withUnit } from "../ui/format.js";
+import { formatCount } from "../ui/format.js";
 import { drawNow, html, redraw, repeat } from "../ui/screen.js";
+import { forecastOf } from "./answer.js";
 import { CLIENT } from "./client.js";
+import { ENTRY, entryField } from "./entry-field.js";
 import { markFailed } from "./failures.js";
 import { formatPoint } from "./points.js";
+import { formatResult } from "./reading.js";
 
 /** Of the user's own rows, and of all others. A longer list is for the work list to show. */
 const MOST_SHOWN = 50;
@@ -97,7 +100,7 @@ export class SuggestionList {
     if (!input) return;
     this.#awaited = undefined;
     // Someone who has gone on to type elsewhere is left there.
-    if (!document.activeElement?.matches("dialog *, .suggestions input")) input.focus();
+    if (!document.activeElement?.matches(`dialog *, .suggestions ${ENTRY}`)) input.focus();
   }
 
   /**
@@ -109,30 +112,33 @@ export class SuggestionList {
     const { id, point } = row.suggestion;
     const place = formatPoint(point, axes);
     const isSaving = row.stage === "saving";
-    const watch = (/** @type {Event & { target: HTMLInputElement }} */ { type, target }) => {
-      const hasText = [...new FormData(target.form ?? undefined).values()].some(Boolean);
-      row.isInUse = type === "focus" || hasText;
+    const onFocusChange = (/** @type {FocusEvent} */ { type, target }) => {
+      const form = /** @type {HTMLElement} */ (target).closest("form");
+      const hasText = [...new FormData(form ?? undefined).values()].some(Boolean);
+      row.isInUse = type === "focus" || type === "focusin" || hasText;
       if (!hasText && row.stage === "unsaved") row.stage = undefined;
     };
-    const field = (/** @type {Answer["fields"][0]} */ { name, label }) => html`
-      <label class="field">
-        <span>${label}</span>
-        <input name=${name} aria-label="${label} at ${place}" autocomplete="off" enterkeyhint="next"
-          ?readonly=${isSaving} @focus=${watch} @blur=${watch}>
-      </label>`;
+    const isAlone = answer.fields.length === 1;
+    const use = { place, isLocked: isSaving, isAlone, onEntered: nextOrSave, onFocusChange };
+    const fields = repeat(
+      answer.fields,
+      ({ name }) => name,
+      (field) => entryField(field, use),
+    );
+    const hasTrials = answer.fields.some(({ isTrial }) => isTrial);
     const fail = async () => {
       if (await markFailed(this.#live.api, id, place))
         this.#finish(row, `Marked ${place} as failed.`);
     };
     const other = row.isOpen
-      ? html`<button type="button" class="quiet" ?disabled=${isSaving} @click=${fail}>Failed…</button>`
+      ? html`<button type="button" class="quiet" ?disabled=${isSaving} @click=${fail}>${hasTrials ? "No reading…" : "Failed…"}</button>`
       : html`<button type="button" class="quiet" ?disabled=${isSaving} @click=${() => this.#finish(row, "")}>Discard</button>`;
     return html`
       <li id=${id}>
-        <form @submit=${submitting((form) => this.#save(row, answer.read(form), place, answer.unit))}>
+        <form @submit=${submitting((form) => this.#save(row, answer.read(form), place, answer))}>
           <p class="point">${place}</p>
-          <p class="muted">${noteOn(row, answer.unit)}</p>
-          <div class="row">${repeat(answer.fields, ({ name }) => name, field)}<button>Save</button>${other}</div>
+          <p class="muted">${noteOn(row, answer)}</p>
+          <div class="row">${fields}${isAlone && hasTrials ? "" : html`<button>Save</button>`}${other}</div>
           ${formError}
         </form>
       </li>`;
@@ -142,9 +148,9 @@ export class SuggestionList {
    * @param {Row} row
    * @param {TellEntry} result
    * @param {string} place
-   * @param {Answer["unit"]} unit
+   * @param {Answer} answer
    */
-  async #save(row, result, place, unit) {
+  async #save(row, result, place, answer) {
     const { id, point } = row.suggestion;
     const { api } = this.#live;
     const wasShownClosed = !row.isOpen;
@@ -164,7 +170,7 @@ export class SuggestionList {
       throw error;
     }
     row.stage = "done";
-    const saved = result.value == null ? "the outputs" : withUnit(formatExact(result.value), unit);
+    const saved = formatResult(result, answer.outcomes) || "the outputs";
     this.#report(`Saved ${saved} at ${place}.`);
   }
 
@@ -203,20 +209,38 @@ export class SuggestionList {
 
 /** @param {string} suggestion */
 function fieldOf(suggestion) {
-  return document.getElementById(suggestion)?.querySelector("input");
+  return entriesIn(document.getElementById(suggestion)).at(0);
+}
+
+/** @param {HTMLElement | null} part */
+function entriesIn(part) {
+  return /** @type {HTMLElement[]} */ ([...(part?.querySelectorAll(ENTRY) ?? [])]);
+}
+
+/**
+ * Only a row's last field saves it, or a second reading would be typed into the next row.
+ * @param {HTMLElement} entry
+ */
+function nextOrSave(entry) {
+  const form = entry.closest("form");
+  const entries = entriesIn(form);
+  const next = entries[entries.indexOf(entry) + 1];
+  if (next) next.focus();
+  else form?.requestSubmit();
 }
 
 /**
  * @param {Row} row
- * @param {Answer["unit"]} unit
+ * @param {Answer} answer
  */
-function noteOn({ suggestion: { mean, sd, client }, isOpen, stage }, unit) {
+function noteOn({ suggestion, isOpen, stage }, answer) {
   if (stage === "saving") return "Saving…";
   if (!isOpen && stage === "unsaved")
     return "This point has an answer now. If that is this very reading, saving again stores no second one.";
   if (!isOpen)
     return "This was closed while you typed. Saving adds your reading at the same point.";
-  const forecast =
-    mean == null || sd == null ? "" : `Expected ${withUnit(formatSpread(mean, sd), unit)}`;
-  return [forecast, client && client !== CLIENT && `with ${client}`].filter(Boolean).join(" · ");
+  const { client } = suggestion;
+  return [forecastOf(answer, suggestion), client && client !== CLIENT && `with ${client}`]
+    .filter(Boolean)
+    .join(" · ");
 }

@@ -7,11 +7,12 @@
 import { isPassing, RequestError } from "../api/request.js";
 import { refusal } from "../files/choices.js";
 import { axesOf } from "../map/axis.js";
-import { formatCount, formatExact, sentence, titled } from "../ui/format.js";
+import { formatCount, sentence, titled } from "../ui/format.js";
 import { notice, table } from "../ui/parts.js";
 import { html, redraw } from "../ui/screen.js";
+import { outcomesOf } from "./outcomes.js";
 import { formatPoint } from "./points.js";
-import { unitOf } from "./words.js";
+import { formatResult } from "./reading.js";
 
 const MOST_LISTED = 20;
 
@@ -122,16 +123,23 @@ export class Upload {
         <tr>
           <td class="muted">${row}</td>
           <td>${formatPoint(point, axesOf(campaign))}</td>
-          <td>${formatExact(old)}</td>
-          <td class="value">${told == null ? "failed" : formatExact(told)}</td>
+          <td>${formatShown(old)}</td>
+          <td class="value">${told == null ? "no reading" : formatShown(told)}</td>
         </tr>`;
     });
-    const values = ["Stored", "File"].map((name) => titled(name, unitOf(campaign)));
+    const outcomes = outcomesOf(campaign);
+    const unit = outcomes.length === 1 ? outcomes[0].unit : undefined;
+    const values = ["Stored", "File"].map((name) => titled(name, unit));
     const rest = conflicts.length - rows.length;
     return html`
       ${table("The rows in question", ["Row", "Point", ...values], rows)}
       ${rest > 0 ? html`<p class="muted">And ${formatCount(rest, "more row")}.</p>` : ""}`;
   }
+}
+
+/** @param {Conflict["old"]} shown */
+function formatShown(shown) {
+  return formatResult(typeof shown === "object" ? { values: shown } : { value: shown });
 }
 
 /** @param {Told} told */

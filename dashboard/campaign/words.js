@@ -1,9 +1,9 @@
 /** @file How a campaign, its aim and its stopping advice are put into words. */
 
-/** @import { CalibrationSummary, Campaign, LevelSet, LevelSetSummary, Series, Stop, StopReason } from "../api/types.js" */
+/** @import { CalibrationSummary, Campaign, LevelSetSummary, Series, Stop, StopReason } from "../api/types.js" */
 
 import { axesOf, axisTitle } from "../map/axis.js";
-import { formatExact, withUnit } from "../ui/format.js";
+import { rulesOf } from "./outcomes.js";
 
 export const STALLED = "No longer improving";
 
@@ -82,22 +82,5 @@ export function nameOf({ name, id }, kind = "Campaign") {
 export function aimOf(campaign) {
   const names = campaign.axes.map((name) => axisTitle(name, axesOf(campaign)));
   if (campaign.kind === "calibration") return `Calibration of ${names.join(", ")}`;
-  return `Where the value is ${targetOf(campaign)}, over ${names.join(", ")}`;
-}
-
-/**
- * The values that are sought, such as "below 80 µs".
- * @param {LevelSet | Series} campaign
- */
-export function targetOf({ threshold, side, unit }) {
-  const edges = [threshold].flat().map(formatExact);
-  return `${side} ${withUnit(edges.join(side === "between" ? " and " : " to "), unit)}`;
-}
-
-/**
- * The unit of a reading. A calibration's discrepancy has none.
- * @param {Campaign} campaign
- */
-export function unitOf(campaign) {
-  return campaign.kind === "level_set" ? campaign.unit : undefined;
+  return `Where ${rulesOf(campaign)}, over ${names.join(", ")}`;
 }

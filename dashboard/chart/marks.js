@@ -6,11 +6,14 @@ import { svg } from "../ui/screen.js";
 
 /** @typedef {[x: number, y: number]} Pair */
 /** @typedef {[x: number, low: number, high: number]} Span */
-/** @typedef {"reading" | "suspect" | "open" | "failed" | "dot" | "draw"} SymbolKind */
+/** @typedef {"reading" | "fail" | "under" | "over" | "suspect" | "open" | "failed" | "dot" | "draw"} SymbolKind */
 
 /** @type {Record<SymbolKind, string>} Each outline starts from the symbol's centre. */
 const OUTLINES = {
   reading: "m-3.8,0a3.8,3.8 0 1 0 7.6,0a3.8,3.8 0 1 0 -7.6,0",
+  fail: "m-3.4,-3.4h6.8v6.8h-6.8z",
+  under: "m0,5.4l4.8,-8.4h-9.6z",
+  over: "m0,-5.4l4.8,8.4h-9.6z",
   dot: "m-2.8,0a2.8,2.8 0 1 0 5.6,0a2.8,2.8 0 1 0 -5.6,0",
   draw: "m-0.8,-0.8h1.6v1.6h-1.6z",
   suspect: "m0,-7.5l7,12h-14z",

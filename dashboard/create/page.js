@@ -1,6 +1,5 @@
 /** @file Creates a campaign from a file. */
 
-/** @import { Side } from "../api/types.js" */
 /** @import { ChosenFile } from "../files/chosen.js" */
 
 import { createCampaign } from "../api/campaigns.js";
@@ -16,6 +15,7 @@ import { placeFields, placeIn } from "./place.js";
 import { FilePreview } from "./preview.js";
 import { requirementFields, requirementIn } from "./requirement.js";
 import { SiteFiles } from "./sites.js";
+import { SoughtFields } from "./sought.js";
 
 /** The page for a new campaign. */
 export class CreatePage {
@@ -24,8 +24,7 @@ export class CreatePage {
   /** @type {FilePreview | undefined} */
   #preview;
   #sites = new SiteFiles();
-  /** @type {Side} */
-  #side = "below";
+  #sought = new SoughtFields();
   /** @type {{ error: Error, file: ChosenFile, form: HTMLFormElement } | undefined} Why a file stopped the last try. */
   #refused;
 
@@ -70,15 +69,12 @@ export class CreatePage {
 
   /** @param {FilePreview} preview */
   #form(preview) {
-    const onSide = (/** @type {string} */ side) => {
-      this.#side = /** @type {Side} */ (side);
-    };
     return html`
       <form class="stack" @submit=${submitting((form) => this.#create(form, preview))}>
-        ${goalFields(this.#side, onSide, preview.inspection)}
+        ${goalFields(this.#sought.main(preview.inspection))}
         ${requirementFields}
         ${placeFields(preview.numericAxes, this.#sites.view("region"))}
-        ${moreFields(preview.numericAxes, this.#sites.view("candidates", "cells"))}
+        ${moreFields(preview.numericAxes, this.#sought.more(), this.#sites.view("candidates", "cells"))}
         ${formError}
         <div class="actions"><button class="primary" ?disabled=${!preview.inspection}>Create campaign</button></div>
       </form>`;
@@ -101,7 +97,8 @@ export class CreatePage {
     this.#refused = undefined;
     const axes = preview.numericAxes;
     const spec = {
-      ...goalIn(form, this.#side, axes),
+      ...this.#sought.read(form),
+      ...goalIn(form, axes),
       require: requirementIn(form),
       ...placeIn(form, axes),
     };

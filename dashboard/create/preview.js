@@ -4,6 +4,7 @@
 /** @import { ChosenFile } from "../files/chosen.js" */
 
 import { inspectTable } from "../api/campaigns.js";
+import { formatReading } from "../campaign/reading.js";
 import { refusal } from "../files/choices.js";
 import { Feed } from "../ui/feed.js";
 import { changing } from "../ui/form.js";
@@ -88,7 +89,7 @@ function sample({ axes, value, count, skipped, min, max, mean, preview }) {
     (row) => html`
       <tr>
         ${axes.map((axis) => html`<td>${formatExact(row.point[axis])}</td>`)}
-        <td class="value">${formatExact(row.value)}</td>
+        <td class="value">${formatReading(row.value)}</td>
       </tr>`,
   );
   return html`${notice("good", `Read ${formatCount(count, "value")}`, detail)}${table("The first rows", [...axes, value], rows)}`;

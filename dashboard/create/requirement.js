@@ -12,7 +12,7 @@ const BOUNDS = [
 
 export const requirementFields = html`
   <details>
-    <summary>Pass or fail</summary>
+    <summary>Pass or fail of the whole sample</summary>
     <div class="fields">
       ${picker("To pass, what is found must cover", BOUNDS, { name: "bound", chosen: "share_at_most" })}
       ${field("Percentage of the map", "percentage", { hint: "no requirement" })}
@@ -27,7 +27,7 @@ export function requirementIn(form) {
 }
 
 /** @param {string} typed A percentage, with or without its sign, or nothing. */
-function parseShare(typed) {
+export function parseShare(typed) {
   if (typed.trim() === "") return null;
   const percent = parseDecimal(typed.replace(/%\s*$/, ""));
   if (percent < 0 || percent > 100) throw new Error("A percentage runs from 0 to 100.");

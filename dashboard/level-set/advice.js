@@ -17,7 +17,7 @@ import { html } from "../ui/screen.js";
  */
 export function levelSetAdvice(campaign, summary, reportButton) {
   if (campaign.observation_count === 0)
-    return notice("plain", "Ready", "Ask for a point, measure it, and type the reading.");
+    return notice("plain", "Ready", "Ask for a point, measure it, and enter the reading.");
   const { stop, hidden_spot } = summary;
   return advice(
     summary,

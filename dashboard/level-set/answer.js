@@ -3,11 +3,12 @@
 /** @import { LevelSet, LevelSetSummary, Series } from "../api/types.js" */
 /** @import { Tone } from "../ui/parts.js" */
 
-import { targetOf } from "../campaign/words.js";
+import { outcomesOf, ruleOf, targetOf } from "../campaign/outcomes.js";
 import { axesOf, plateOf } from "../map/axis.js";
 import { formatEstimate, formatRange, withUnit } from "../ui/format.js";
+import { facts } from "../ui/parts.js";
 import { html } from "../ui/screen.js";
-import { formatExactShare, formatFineShare } from "../ui/share.js";
+import { formatExactShare, formatFineShare, formatShare } from "../ui/share.js";
 
 /** @type {Record<"pass" | "fail", { tone: Tone, text: string }>} */
 export const VERDICTS = {
@@ -34,7 +35,7 @@ export function requirementWords(campaign) {
   const requirement = requirementOf(campaign);
   if (!requirement) return undefined;
   const { bound, limit, verb } = requirement;
-  return `${bound} ${formatExactShare(limit)} ${verb} be ${targetOf(campaign)}.`;
+  return `${bound} ${formatExactShare(limit)} ${verb} ${targetOf(campaign).be}.`;
 }
 
 /**
@@ -50,7 +51,7 @@ export function answerOf(campaign) {
     limit: requirementOf(campaign)?.limit,
   });
   return {
-    share: `${share} is ${targetOf(campaign)}`,
+    share: `${share} ${targetOf(campaign).is}`,
     likely: range && `likely ${range}`,
     wrong: summary.wrong_share == null ? undefined : wrongClause(summary.wrong_share),
   };
@@ -87,7 +88,7 @@ export function answerCard(campaign, summary) {
       <p class="headline">
         <strong class="share">${answer.share}</strong>${answer.likely && html`, <span class="likely">${answer.likely}</span>`}
       </p>
-      ${answer.wrong && html`<p>${answer.wrong}.</p>`}${area(campaign, summary)}`
+      ${answer.wrong && html`<p>${answer.wrong}.</p>`}${area(campaign, summary)}${byOutcome(campaign, summary)}`
     : html`<p class="headline">No answer yet</p><p>It comes with the first readings.</p>`;
   return html`<section class="card answer" aria-label="Answer"><div>${found}</div>${verdict(campaign)}</section>`;
 }
@@ -103,7 +104,24 @@ function area(campaign, { target_area, target_area_interval: interval, area_unit
   const size = withUnit(formatEstimate(target_area, Math.min(width, target_area)), area_unit);
   const likely = width > 0 ? `, likely ${withUnit(formatRange(interval), area_unit)}` : "";
   const units = area_unit ? "" : ", in the units of the axes";
-  return html`<p>The area ${targetOf(campaign)} is ${size}${likely}${units}.</p>`;
+  return html`<p>The area ${targetOf(campaign).that} is ${size}${likely}${units}.</p>`;
+}
+
+/**
+ * How each of several outcomes fares.
+ * @param {LevelSet} campaign
+ * @param {LevelSetSummary} summary
+ */
+function byOutcome(campaign, summary) {
+  const shares = new Map(Object.entries(summary.outcomes ?? {}));
+  /** @type {[string, string][]} */
+  const lines = outcomesOf(campaign).flatMap((outcome) => {
+    const own = shares.get(outcome.name ?? "");
+    if (!own) return [];
+    const [holding, limiting] = [own.target_share, own.limiting_share].map(formatShare);
+    return [[outcome.name ?? "", `${ruleOf(outcome)} on ${holding}; the limit on ${limiting}`]];
+  });
+  return lines.length > 0 ? facts(lines) : "";
 }
 
 /** @param {LevelSet} campaign */

@@ -7,13 +7,16 @@
 /** @import { Guide } from "../map/section.js" */
 /** @import { MapPanel } from "../map/panel.js" */
 
+import { outcomesOf } from "../campaign/outcomes.js";
 import { chart } from "../chart/responsive.js";
 import { freeAxes } from "../map/axis.js";
 import { Feed } from "../ui/feed.js";
+import { picker } from "../ui/form.js";
 import { card, placeholder } from "../ui/parts.js";
 import { html } from "../ui/screen.js";
 import { levelSetAdvice } from "./advice.js";
 import { answerCard, requirementOf } from "./answer.js";
+import { CrossingsPanel } from "./crossings.js";
 import { levelSetFigures } from "./figures.js";
 import { guideThrough } from "./guide.js";
 import { drawProgress } from "./progress.js";
@@ -28,6 +31,9 @@ export class LevelSetReport {
   #progress;
   /** @type {Feed<Guide>} */
   #guide;
+  #crossings;
+  /** The name of the outcome to map by itself, or none for all together. */
+  #outcome = "";
 
   /**
    * @param {LiveCampaign} live
@@ -40,6 +46,7 @@ export class LevelSetReport {
     this.#downloads = downloads;
     this.#progress = new Feed(live.signal);
     this.#guide = new Feed(live.signal);
+    this.#crossings = new CrossingsPanel(live);
   }
 
   /**
@@ -48,11 +55,12 @@ export class LevelSetReport {
    */
   view(campaign) {
     const { api, fit } = this.#live;
-    const { summary, threshold, side, beta, value_scale, priors, unit } = campaign;
+    const { summary, beta, priors } = campaign;
+    const outcome = this.#outcome;
     const fits = this.#progress.want([fit], () => api.progress());
     const hasCurve = fits?.some(({ observation_count }) => observation_count > 0);
     return {
-      feeds: [this.#progress, this.#guide],
+      feeds: [this.#progress, this.#guide, this.#crossings.feed],
       top:
         summary &&
         html`
@@ -61,11 +69,13 @@ export class LevelSetReport {
           ${levelSetAdvice(campaign, summary, this.#downloads.reportButton(campaign))}
         </div>`,
       main: this.#map.view("Map", campaign, {
-        settings: [threshold, side, beta, value_scale, priors, unit],
+        settings: [outcomesOf(campaign), outcome, beta, priors],
         guide: this.#guideFor(campaign),
+        tools: this.#outcomePicker(campaign),
         load: async (query) =>
-          levelSetSurface(campaign, await api.map([["fields", FIELDS], ...query])),
+          levelSetSurface(campaign, await api.map([["fields", FIELDS], ...query]), outcome),
       }),
+      below: this.#crossings.view(campaign, this.#map.feed.value),
       side: card(
         "Progress",
         summary && fits && hasCurve
@@ -76,6 +86,21 @@ export class LevelSetReport {
           : placeholder("The curves start with the first reading."),
       ),
     };
+  }
+
+  /** @param {LevelSet} campaign */
+  #outcomePicker({ outcomes }) {
+    if (!outcomes) return "";
+    /** @type {[string, string][]} */
+    const options = outcomes.map(({ name }) => [name, name]);
+    const onChoose = (/** @type {string} */ name) => {
+      this.#outcome = name;
+    };
+    const choice = picker("Outcome", [["", "all together"], ...options], {
+      chosen: this.#outcome,
+      onChoose,
+    });
+    return html`<div class="inline">${choice}</div>`;
   }
 
   /** @param {LevelSet} campaign */

@@ -6,24 +6,24 @@
 /** @import { Frame } from "../chart/frame.js" */
 /** @import { Spots } from "./cursor.js" */
 /** @import { Layout } from "./layout.js" */
-/** @import { Surface } from "./surface.js" */
+/** @import { Divide } from "./surface.js" */
 
 import { borders, NO_CELL } from "./layout.js";
 
 /**
  * A smooth line through a grid.
- * @param {Surface} surface
+ * @param {Divide} divide
  * @param {Spots} spots
  * @param {Int32Array} grid
  * @param {number} rows
  */
-export function throughGrid(surface, spots, grid, rows) {
+export function throughGrid(divide, spots, grid, rows) {
   let path = "";
   for (let place = 0; place < grid.length - rows; place++) {
     if (place % rows === rows - 1) continue;
-    path += acrossTriangle(surface, spots, grid[place], grid[place + 1], grid[place + rows]);
+    path += acrossTriangle(divide, spots, grid[place], grid[place + 1], grid[place + rows]);
     path += acrossTriangle(
-      surface,
+      divide,
       spots,
       grid[place + 1],
       grid[place + rows],
@@ -35,11 +35,11 @@ export function throughGrid(surface, spots, grid, rows) {
 
 /**
  * A smooth line among scattered cells, between those no further apart than `reach`.
- * @param {Surface} surface
+ * @param {Divide} divide
  * @param {Spots} spots
  * @param {number} reach
  */
-export function amongSpots(surface, spots, reach) {
+export function amongSpots(divide, spots, reach) {
   const { x, y } = spots;
   const pairs = new Float64Array(2 * x.length).map((_, index) => (index % 2 ? y : x)[index >> 1]);
   const { triangles } = new d3.Delaunay(pairs);
@@ -48,7 +48,7 @@ export function amongSpots(surface, spots, reach) {
   let path = "";
   for (let corner = 0; corner < triangles.length; corner += 3) {
     const [a, b, c] = [triangles[corner], triangles[corner + 1], triangles[corner + 2]];
-    const piece = acrossTriangle(surface, spots, a, b, c);
+    const piece = acrossTriangle(divide, spots, a, b, c);
     if (piece && isNear(a, b) && isNear(b, c) && isNear(c, a)) path += piece;
   }
   return path;
@@ -56,7 +56,7 @@ export function amongSpots(surface, spots, reach) {
 
 /**
  * The borders between tiles on different sides, for categories, which have nothing in between.
- * @param {Surface} surface
+ * @param {Divide} divide
  * @param {Frame} frame
  * @param {Layout["spreads"]} spreads
  * @param {Int32Array} grid
@@ -80,7 +80,7 @@ export function betweenTiles({ values, edges }, { x, y }, [across, up], grid) {
 
 /**
  * The pieces of boundary in the triangle of three cells, within which the surface is taken as flat.
- * @param {Surface} surface
+ * @param {Divide} divide
  * @param {Spots} spots
  * @param {number} a
  * @param {number} b

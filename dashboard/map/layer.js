@@ -18,6 +18,18 @@ export const COLOURS = {
   mist: "#e4e7eb",
 };
 
+/** One for each outcome. None is warm, since they mark what is outside the target set. */
+export const OUTCOME_COLOURS = [
+  "#56b4e9",
+  "#7b52ab",
+  "#008c69",
+  "#cc79a7",
+  COLOURS.slate,
+  "#96c882",
+  "#6e1e4b",
+  "#696e73",
+];
+
 const RAMP_STEPS = 128;
 const RAMP_WIDTH = 240;
 

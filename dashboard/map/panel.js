@@ -36,7 +36,9 @@ export class MapPanel {
   #picker = new SectionPicker();
   /** @type {Feed<Scene>} */
   feed;
-  /** The name of the layer that was chosen last. */
+  /** The name of the layer that was chosen last, which not every surface has. */
+  #chosenLayer = "";
+  /** The name of the one that is shown. */
   layer = "";
   /** @type {string[][]} Says which cells are shown. */
   query = [];
@@ -69,7 +71,8 @@ export class MapPanel {
     const scene = section && this.#sceneOn(section, campaign, source);
     const error = this.#live.error ? undefined : this.feed.error;
     const layers = Object.keys(scene?.surface.layers ?? {});
-    const layer = layers.includes(this.layer) ? this.layer : layers[0];
+    const layer = layers.includes(this.#chosenLayer) ? this.#chosenLayer : layers[0];
+    this.layer = layer;
     const isOfSection =
       JSON.stringify([scene?.query, scene?.section.drawn]) ===
       JSON.stringify([this.query, section?.drawn]);
@@ -116,6 +119,7 @@ export class MapPanel {
     const { observations, suggestions, failures } = this.#live;
     const held = Object.fromEntries([...scene.section.held].map(([{ name }, at]) => [name, at]));
     const notes = [
+      scene.surface.outcome ? `Only ${scene.surface.outcome} is shown.` : "",
       scene.section.held.size > 0 ? `At ${formatPoint(held, scene.axes)}.` : "",
       scene.layout.isProjected
         ? "Seen along the axes set to “any”: of cells on one spot, the likeliest is shown."
@@ -137,7 +141,7 @@ export class MapPanel {
    */
   #layerPicker(layers, chosen) {
     const choose = changing((layer) => {
-      this.layer = layer;
+      this.#chosenLayer = layer;
     });
     const option = (/** @type {string} */ layer) => html`
       <label>

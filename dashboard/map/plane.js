@@ -112,6 +112,7 @@ export function trueAspect(layout, across, up, mayBeSpatial) {
  * @returns {{ tiles: Int32Array, painted?: Int32Array, boundary: string, seams?: string, wells?: string }}
  */
 function arrange({ surface, layout: { spreads, grid, isPlate, isProjected } }, frame, spots) {
+  const divide = surface.divide ?? surface;
   if (grid && isPlate) {
     const radius = (WELL_RADIUS * frame.plot.width) / spreads[0].levels.length;
     const arc = `a${radius},${radius} 0 1 0`;
@@ -125,7 +126,7 @@ function arrange({ surface, layout: { spreads, grid, isPlate, isProjected } }, f
       tiles: gridTiles(frame, spreads, grid),
       painted: spotTiles(frame, spots, radius, surface.rank),
       wells: wells.join(""),
-      boundary: betweenTiles(surface, frame, spreads, grid),
+      boundary: betweenTiles(divide, frame, spreads, grid),
     };
   }
   if (grid) {
@@ -136,8 +137,8 @@ function arrange({ surface, layout: { spreads, grid, isPlate, isProjected } }, f
       tiles: gridTiles(frame, spreads, grid),
       seams: isBlocky ? seamsOf(frame, spreads) : "",
       boundary: isBlocky
-        ? betweenTiles(surface, frame, spreads, grid)
-        : throughGrid(surface, spots, grid, spreads[1].levels.length),
+        ? betweenTiles(divide, frame, spreads, grid)
+        : throughGrid(divide, spots, grid, spreads[1].levels.length),
     };
   }
   const spacing = Math.sqrt((frame.plot.width * frame.plot.height) / spots.x.length);
@@ -148,7 +149,7 @@ function arrange({ surface, layout: { spreads, grid, isPlate, isProjected } }, f
   );
   return {
     tiles: spotTiles(frame, spots, radius, surface.rank),
-    boundary: hasBoundary ? amongSpots(surface, spots, 2.5 * spacing) : "",
+    boundary: hasBoundary ? amongSpots(divide, spots, 2.5 * spacing) : "",
   };
 }
 

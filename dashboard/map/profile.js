@@ -43,15 +43,23 @@ export function drawProfile(width, scene, layerName, ...all) {
   const spans = cells.flatMap((cell) =>
     surface.band ? [[spread.values[cell], ...surface.band(cell)]] : [],
   );
-  /** @type {(site: { at: number[], value: number }) => Pair} */
-  const atValue = ({ at, value }) => [at[0], surface.isMeasured ? value : surface.edges[0]];
+  /** @type {(site: Observation & { at: number[] }) => Pair} */
+  const atValue = (reading) => [reading.at[0], surface.heightOf?.(reading) ?? surface.edges[0]];
   const heights = [...estimates, ...prior, ...spans, ...readings.map(atValue)].flatMap(
     ([, ...up]) => up,
   );
-  const extent = extentOf([...heights, ...surface.edges], { spare: 0.1, isLog: surface.isLog });
+  const extent = extentOf([...heights, ...surface.edges, ...(surface.extent ?? [])], {
+    spare: 0.1,
+    isLog: surface.isLog,
+  });
   const frame = makeFrame(
     across,
-    { name: titled(surface.name, surface.unit), extent, isLog: surface.isLog },
+    {
+      name: titled(surface.name, surface.unit),
+      extent,
+      isLog: surface.isLog,
+      label: surface.label,
+    },
     { width, height: Math.min(400, 0.75 * width) },
   );
 
@@ -85,7 +93,7 @@ export function drawProfile(width, scene, layerName, ...all) {
       lineEntry("line", surface.name.toLowerCase()),
       surface.band ? areaEntry("band", "likely range") : "",
       surface.prior ? lineEntry("line prior", "prior") : "",
-      lineEntry("rule", surface.isMeasured ? "threshold" : surface.edgeName),
+      lineEntry("rule", surface.heightOf ? "threshold" : surface.edgeName),
       gap.entry,
       siteEntries(surface, all[0], sites),
     ])}

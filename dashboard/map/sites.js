@@ -8,7 +8,6 @@
 import { formatPoint, pointParts } from "../campaign/points.js";
 import { symbolEntry } from "../chart/legend.js";
 import { symbols } from "../chart/marks.js";
-import { formatExact, withUnit } from "../ui/format.js";
 import { html } from "../ui/screen.js";
 import { levelFinder } from "./layout.js";
 import { liesOn } from "./section.js";
@@ -28,10 +27,23 @@ const MOST_LISTED = 3;
  */
 export function sitesOn(scene, [observations, open, failed], extents) {
   return {
-    readings: inView(scene, observations, extents),
+    readings: inView(
+      scene,
+      observations.filter((reading) => isOf(scene.surface, reading)),
+      extents,
+    ),
     open: inView(scene, open, extents),
     failed: inView(scene, failed, extents),
   };
+}
+
+/**
+ * Whether a reading counts, and says anything of a surface.
+ * @param {Surface} surface
+ * @param {Observation} reading
+ */
+function isOf({ readingKinds }, reading) {
+  return !reading.retracted && readingKinds.some(({ holds }) => holds(reading));
 }
 
 /**
@@ -45,7 +57,7 @@ function inView({ section, layout }, sites, extents) {
   const locate = (/** @type {Point} */ point) =>
     layout.spreads.map(({ axis, toNumber }) => toNumber(point[axis.name]));
   return sites
-    .filter((site) => !("retracted" in site && site.retracted) && liesOn(section, site.point))
+    .filter((site) => liesOn(section, site.point))
     .map((site) => ({ ...site, at: locate(site.point) }))
     .filter(({ at }) =>
       at.every((value, index) => value >= extents[index][0] && value <= extents[index][1]),
@@ -63,9 +75,11 @@ function inView({ section, layout }, sites, extents) {
 export function readingMarks(frame, { readingKinds }, readings, locate) {
   const sound = readings.filter(({ suspect }) => !suspect);
   return [
-    ...readingKinds.map(({ holds, colour }) =>
-      symbols(frame, sound.filter(({ value }) => holds(value)).map(locate), "reading", colour),
-    ),
+    ...readingKinds
+      .filter(({ holds }) => sound.some(holds))
+      .map(({ holds, colour, symbol = "reading" }) =>
+        symbols(frame, sound.filter(holds).map(locate), symbol, colour),
+      ),
     symbols(frame, readings.filter(({ suspect }) => suspect).map(locate), "suspect"),
   ];
 }
@@ -76,15 +90,15 @@ export function readingMarks(frame, { readingKinds }, readings, locate) {
  * @param {Observation[]} all
  * @param {Sites} sites
  */
-export function siteEntries({ readingKinds }, all, { readings: shown, open, failed }) {
-  const count = all.filter(({ retracted }) => !retracted).length;
+export function siteEntries(surface, all, { readings: shown, open, failed }) {
+  const count = all.filter((reading) => isOf(surface, reading)).length;
   return [
-    readingKinds
-      .filter(({ holds }) => shown.some(({ value, suspect }) => !suspect && holds(value)))
-      .map(({ meaning, colour }) => symbolEntry("reading", meaning, colour)),
+    surface.readingKinds
+      .filter(({ holds }) => shown.some((reading) => !reading.suspect && holds(reading)))
+      .map(({ meaning, colour, symbol = "reading" }) => symbolEntry(symbol, meaning, colour)),
     shown.some(({ suspect }) => suspect) ? symbolEntry("suspect", "suspect") : "",
     open.length > 0 ? symbolEntry("open", "to measure") : "",
-    failed.length > 0 ? symbolEntry("failed", "failed") : "",
+    failed.length > 0 ? symbolEntry("failed", "gave no reading") : "",
     shown.length < count
       ? html`<li>Of the readings, ${shown.length} of ${count} lie in this view</li>`
       : "",
@@ -125,8 +139,8 @@ export function describeCell({ surface, layout, axes }, { readings, failed }, ce
     .filter((reading) => isHere(reading) || isOnTile(reading))
     .slice(-MOST_LISTED)
     .map((reading) => {
-      const { value, suspect, point } = reading;
-      const text = withUnit(formatExact(value), surface.unit);
+      const { suspect, point } = reading;
+      const text = surface.quote(reading);
       if (isHere(reading)) return [suspect ? "Suspect reading" : "Measured", text];
       return [suspect ? "Suspect nearby" : "Nearby", `${text} at ${formatPoint(point, axes)}`];
     });

@@ -1,20 +1,36 @@
-import type { Axis, Cells, HiddenSpot } from "../api/types.js";
+import type { Axis, Cells, HiddenSpot, Interval, Result } from "../api/types.js";
+import type { SymbolKind } from "../chart/marks.js";
 import type { Layer } from "./layer.js";
 import type { Layout } from "./layout.js";
 import type { Section } from "./section.js";
 
+/** A number for each cell, and the levels at which the boundary runs through them. */
+export type Divide = { values: number[]; edges: number[] };
+
 /** What a map says of its cells, whichever kind of campaign it is from. */
 export interface Surface {
   cells: Cells;
+  /** The name of the outcome, if it is one of several that is shown by itself. */
+  outcome?: string;
   /** The quantity that is compared with `edges`. */
   name: string;
   unit?: string | null;
   values: number[];
   isLog: boolean;
-  /** Whether readings are of this same quantity. */
-  isMeasured: boolean;
-  /** How readings are told apart by their values. Each is of exactly one kind. */
-  readingKinds: { meaning: string; colour?: string; holds: (value: number) => boolean }[];
+  /** All that the values could be, if they have bounds. */
+  extent?: Interval;
+  label?: (value: number) => string;
+  /** A reading on the scale of `values`, if it is of this same quantity. */
+  heightOf?: (reading: Result) => number;
+  /** How readings are told apart. One that is of no kind says nothing of this surface. */
+  readingKinds: {
+    meaning: string;
+    colour?: string;
+    symbol?: SymbolKind;
+    holds: (reading: Result) => boolean;
+  }[];
+  /** A reading in words. */
+  quote: (reading: Result) => string;
   /** The widest gap between readings. */
   gap?: HiddenSpot;
   /** Whether the axes may be lengths, which must then be drawn to one scale. */
@@ -24,6 +40,8 @@ export interface Surface {
   /** Where the boundary runs, from the lowest. */
   edges: number[];
   edgeName: string;
+  /** What the best guess follows, where that is not `values` against `edges`. */
+  divide?: Divide;
   /** What the values may well be. */
   band?: (cell: number) => [low: number, high: number];
   prior?: number[] | null;

@@ -6,10 +6,10 @@
 
 import { CampaignApi } from "../api/campaigns.js";
 import { Queue } from "../api/pace.js";
-import { targetOf } from "../campaign/words.js";
+import { outcomesOf, targetOf } from "../campaign/outcomes.js";
 import { legend } from "../chart/legend.js";
 import { chart } from "../chart/responsive.js";
-import { classesOf, readingKindsOf, sidesOf } from "../level-set/sides.js";
+import { classesOf, sideOfResult, sidesOf } from "../level-set/sides.js";
 import { levelSetSurface } from "../level-set/surface.js";
 import { freeAxes, isCategoryAxis } from "../map/axis.js";
 import { COLOURS, classLayer } from "../map/layer.js";
@@ -59,7 +59,7 @@ export class SampleMaps {
     // A scan never changes, while a campaign's corrections show in the series' revision.
     const causes = sample.campaign
       ? [series.revision, sample.share, sample.share_interval]
-      : [targetOf(series), freeAxes(series)];
+      : [targetOf(series).alone, freeAxes(series)];
     const map = feed.want(causes, () =>
       this.#queue.run(async () => {
         signal.throwIfAborted();
@@ -71,7 +71,7 @@ export class SampleMaps {
     if (!map) return html`<p class="small-map muted">Drawing the map…</p>`;
     return html`
       <div class="small-map">${chart(drawThumbnail, map, `Map of ${sampleName(sample)}`)}</div>
-      ${map.target === targetOf(series) ? "" : html`<p class="muted">Its own target: ${map.target}</p>`}`;
+      ${map.target === targetOf(series).alone ? "" : html`<p class="muted">Its own target: ${map.target}</p>`}`;
   }
 
   /** @param {string} id */
@@ -93,7 +93,7 @@ export class SampleMaps {
  * @param {Series} series
  */
 export function sampleMapKey(series) {
-  const sides = sidesOf([series.threshold].flat(), series.side, series.unit);
+  const sides = sidesOf(outcomesOf(series));
   const guesses = Uint8Array.from(sides, (_, index) => sides.length + index);
   const [across, up, ...hidden] = freeAxes(series);
   const directions = `${across.name} across${up ? `, ${up.name} ${up.letters ? "down" : "up"}` : ""}`;
@@ -118,7 +118,7 @@ async function fittedMap(api) {
     layer: layers.Class(),
     rank,
     isWhole: true,
-    target: targetOf(campaign),
+    target: targetOf(campaign).alone,
   };
 }
 
@@ -134,17 +134,19 @@ function scannedMap(series, scan) {
   // A label that the domain lacks has no place on the map.
   const labelled = axes.filter(isCategoryAxis);
   const placed = d3
-    .range(scan.values.length)
+    .range(scan.points[axes[0].name].length)
     .filter((row) =>
       labelled.every(({ name, values }) => values?.includes(scan.points[name][row])),
     );
-  const edges = [series.threshold].flat();
-  const sides = sidesOf(edges, series.side, series.unit);
-  const kinds = readingKindsOf(sides, edges);
-  const kindOf = Uint8Array.from(placed, (row) =>
-    kinds.findIndex(({ holds }) => holds(scan.values[row])),
+  const outcomes = outcomesOf(series);
+  const sides = sidesOf(outcomes);
+  const kindOf = Uint8Array.from(
+    placed,
+    (row) => sideOfResult(outcomes, resultAt(scan, row)) ?? sides.length,
   );
-  const fills = kinds.map(({ meaning, colour = COLOURS.grey }) => ({ meaning, fill: { colour } }));
+  const fills = [...sides, { name: "on neither side", colour: COLOURS.grey }].map(
+    ({ name, colour }) => ({ meaning: name, fill: { colour } }),
+  );
   return {
     points: Object.fromEntries(
       axes.map(({ name }) => [name, d3.permute(scan.points[name], placed)]),
@@ -153,6 +155,14 @@ function scannedMap(series, scan) {
     layer: classLayer(fills, kindOf),
     rank: (cell) => (sides[kindOf[cell]]?.isTarget ? 1 : 0),
     isWhole: false,
-    target: targetOf(series),
+    target: targetOf(series).alone,
   };
+}
+
+/**
+ * @param {SampleReadings} scan
+ * @param {number} row
+ */
+function resultAt({ values }, row) {
+  return { value: values[row] };
 }

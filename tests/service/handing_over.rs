@@ -97,9 +97,10 @@ fn polygons_and_rasters_hold_the_joint_target_set_or_one_outcomes() {
 fn a_report_has_each_outcomes_rule_share_and_readings_as_told() {
     let server = TestServer::start();
     let phrases = [
-        "% has lead below 250 mg/kg and &#60;zinc&#62; below 35",
+        "% meets both rules",
         "lead below 250 mg/kg 60%",
         "below 35 80%",
+        "The part that has lead below 250 mg/kg and &#60;zinc&#62; below 35",
         "Noise of lead A standard deviation of 1 mg/kg",
         "x y lead (mg/kg) &#60;zinc&#62;",
         "1 0 0 &#60;5.0 20",

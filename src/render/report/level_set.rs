@@ -38,7 +38,12 @@ struct Progress {
 
 pub fn findings(fitted: &Fitted, fit: &Fit, scene: &Scene, log: &Log) -> Findings {
     let (campaign, summary) = (fitted.campaign(), fit.summary());
-    let sought = aim::predicate(&scene.aims);
+    // Several rules are spelt out in a table.
+    let sought = match scene.aims.len() {
+        ..=1 => aim::predicate(&scene.aims),
+        2 => "meets both rules".to_owned(),
+        count => format!("meets all {count} rules"),
+    };
     let layer = match fit.outcomes().are_several() {
         true => Layer::Limiting,
         false => Layer::Class,
