@@ -26,7 +26,8 @@ pub use request::{Attachment, Reply, Request};
 pub use retry::Retry;
 pub use series::{FixedPlan, Sample, Series};
 pub use wire::{
-    Asked, Campaign, Experiment, Parameter, Posterior, Prior, Stop, Suggestion, Summary, Waiting,
+    Asked, Campaign, Experiment, Outcome, OutcomeSummary, Parameter, Posterior, Prior, Rule,
+    Sought, Stop, Suggestion, Summary, Waiting,
 };
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);

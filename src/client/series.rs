@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::collection::Collection;
-use super::{Campaign, Client, Error, Request};
+use super::{Campaign, Client, Error, Request, Sought};
 use strandline_core::domain::NamedPoint;
 
 /// A series' settings and state.
@@ -20,12 +20,9 @@ pub struct Series {
     pub axes: Vec<String>,
     /// How many cells its maps have.
     pub cell_count: usize,
-    /// One edge, or two.
-    pub threshold: Value,
-    /// The side of the threshold that is sought.
-    pub side: String,
-    /// The unit of the value.
-    pub unit: Option<String>,
+    /// What it looks for.
+    #[serde(flatten)]
+    pub sought: Sought,
     /// How many samples its history holds.
     pub sample_count: u64,
 }

@@ -23,12 +23,9 @@ pub struct Campaign {
     pub cell_count: usize,
     /// What is known from similar samples.
     pub priors: Vec<Prior>,
-    /// For a level set, one edge or two.
-    pub threshold: Option<Value>,
-    /// For a level set, the side of the threshold that is sought.
-    pub side: Option<String>,
-    /// For a level set, the unit of its value.
-    pub unit: Option<String>,
+    /// For a level set, what it looks for.
+    #[serde(flatten)]
+    pub sought: Sought,
     /// For a level set, the limit on its target's share, under the name of its rule.
     pub require: Option<IndexMap<String, f64>>,
     /// For a calibration, the data that the simulator is to match.
@@ -47,6 +44,50 @@ pub struct Campaign {
     pub fit_error: Option<String>,
     /// What the last fit found.
     pub summary: Option<Summary>,
+}
+
+/// What a level set campaign or a series looks for. A calibration has none of it.
+#[derive(Debug, Deserialize)]
+pub struct Sought {
+    /// The rule of the one outcome, unless there are several.
+    #[serde(flatten)]
+    pub only: Rule,
+    /// Those, if there are.
+    #[serde(default)]
+    pub outcomes: Vec<Outcome>,
+}
+
+/// One of several outcomes.
+#[derive(Debug, Deserialize)]
+pub struct Outcome {
+    /// What tells call it.
+    pub name: String,
+    /// Where it holds.
+    #[serde(flatten)]
+    pub rule: Rule,
+}
+
+/// What is read of an outcome, and where it holds.
+#[derive(Debug, Deserialize)]
+pub struct Rule {
+    /// `number` or `pass_fail`.
+    #[serde(rename = "type")]
+    pub reading_type: Option<String>,
+    /// One edge or two.
+    pub threshold: Option<Value>,
+    /// The side of the threshold that is sought.
+    pub side: Option<String>,
+    /// The unit of the value.
+    pub unit: Option<String>,
+}
+
+/// What a fit found of one outcome among several.
+#[derive(Debug, Deserialize)]
+pub struct OutcomeSummary {
+    /// The share of cells at which it holds.
+    pub target_share: f64,
+    /// The share that are outside the target set mainly because of it.
+    pub limiting_share: f64,
 }
 
 /// A prior, in brief.
@@ -92,6 +133,9 @@ pub struct Summary {
     pub prior_benefit: Option<f64>,
     /// Whether the sample is unlike those of its series.
     pub unusual: Option<bool>,
+    /// The figures of each outcome, if there are several.
+    #[serde(default)]
+    pub outcomes: IndexMap<String, OutcomeSummary>,
     /// The least discrepancy of any run of a simulator.
     pub best_discrepancy: Option<f64>,
     /// The parameters whose posterior presses on a bound.
@@ -165,6 +209,15 @@ pub struct Suggestion {
     pub mean: Option<f64>,
     /// The standard deviation of the surface there.
     pub sd: Option<f64>,
+    /// The chance that the point is in the target set.
+    pub probability: Option<f64>,
+}
+
+impl Rule {
+    /// Whether its readings are passes and fails.
+    pub fn is_trial(&self) -> bool {
+        self.reading_type.as_deref() == Some("pass_fail")
+    }
 }
 
 impl Campaign {

@@ -4,8 +4,8 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
 use strandline_core::calibration::Outputs;
-use strandline_core::campaign::Definition;
 use strandline_core::campaign::upload::known_axes;
+use strandline_core::campaign::{Definition, Sought};
 use strandline_core::domain::{Coordinate, Domain, NamedPoint};
 use strandline_core::table::{OutputList, Plate, escape_text, own_column};
 use strandline_core::value::{Value, Written};
@@ -46,6 +46,19 @@ impl Csv {
             outputs: definition.output_lists(),
             ..Self::of_points(definition.domain())
         }
+    }
+
+    /// The names of a campaign's outcomes, which have a column each; none unless there are several.
+    pub fn outcome_columns(definition: &Definition) -> Vec<&str> {
+        let several = definition
+            .settings()
+            .sought()
+            .filter(|sought| sought.only().is_none());
+        several
+            .into_iter()
+            .flat_map(Sought::iter)
+            .map(|(name, _)| name)
+            .collect()
     }
 
     pub fn has_wells(&self) -> bool {

@@ -6,7 +6,7 @@ use super::payload::{Part, Payload};
 use super::query::{Pairs, refuse};
 use crate::service::NewCampaign;
 use strandline_core::campaign::series::SeriesDraft;
-use strandline_core::campaign::upload::{Upload, Uploads};
+use strandline_core::campaign::upload::{Upload, Uploads, known_outcomes};
 use strandline_core::campaign::{Fields, PriorSource, Refusal, json, limits};
 use strandline_core::table;
 
@@ -34,6 +34,8 @@ pub struct CampaignForm {
     threshold: Option<String>,
     /// `above`, `below`, `between` or `outside`.
     side: Option<String>,
+    /// In place of those two, several outcomes as JSON.
+    outcomes: Option<String>,
     /// Maps or readings of similar samples.
     prior: Option<Vec<TableFile>>,
     /// The only points that can be suggested.
@@ -59,6 +61,8 @@ pub struct SeriesForm {
     threshold: Option<String>,
     /// `above`, `below`, `between` or `outside`.
     side: Option<String>,
+    /// In place of those two, several outcomes as JSON.
+    outcomes: Option<String>,
     /// Earlier samples: a file each, a column each, a block each, or a long table.
     history: Option<Vec<TableFile>>,
     /// For a long table: the column that names each row's sample.
@@ -81,13 +85,17 @@ pub fn new_campaign(parts: &[Part], pairs: Pairs) -> Result<NewCampaign, Refusal
     }
     let mut draft = fields.into_draft()?;
     let mut domain = draft.domain.take().unwrap_or_default();
-    let (tables, labels) = uploads.read_into(&mut domain, draft.value_scale())?;
+    let (tables, labels) = uploads.read_into(&mut domain, &known_outcomes(&draft.settings))?;
     draft.domain = Some(domain).filter(|domain| *domain != Default::default());
     let names = uploads.priors.iter().map(Upload::short_name);
     NewCampaign::new(
         draft,
         names
-            .zip(tables.into_iter().map(PriorSource::Table))
+            .zip(
+                tables
+                    .into_iter()
+                    .map(|table| PriorSource::Table(table.into())),
+            )
             .collect(),
         labels,
     )
@@ -121,7 +129,8 @@ fn description<'a>(
     maps: &str,
 ) -> Result<(Fields, Uploads<'a>), Refusal> {
     let files = files_among(parts, &[maps, "candidates", "cells", "region"], &mut pairs)?;
-    let uploads = uploads(&files, &mut pairs, maps)?;
+    let outcome = pairs.take(|name| name == "outcome");
+    let mut uploads = uploads(&files, &mut pairs, maps)?;
     let mut fields = Fields::default();
     for (name, text) in &pairs.0 {
         match name.as_str() {
@@ -129,6 +138,21 @@ fn description<'a>(
                 .merge(json::parse(text.as_bytes()).map_err(|refusal| refusal.in_parameter(name))?),
             _ => fields.set_from_text(name, text),
         }?;
+    }
+    // Beside `outcomes` it says which of them the files are of. Alone, it names the one value.
+    if fields.has("outcomes") && !uploads.priors.is_empty() {
+        for file in uploads
+            .priors
+            .iter_mut()
+            .filter(|file| file.options.outcome.is_empty())
+        {
+            file.options = outcome.set_on(file.options.clone())?;
+        }
+    } else {
+        outcome
+            .0
+            .iter()
+            .try_for_each(|(name, text)| fields.set_from_text(name, text))?;
     }
     Ok((fields, uploads))
 }

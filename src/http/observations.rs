@@ -50,6 +50,9 @@ struct ObservationBody {
     retracted_at: Option<Timestamp>,
     /// False if it is retracted, or if the domain no longer has its label.
     used: bool,
+    /// Of several outcomes, the one that the next three fields are of: that which is missed worst.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checked_outcome: Option<String>,
     /// What the other readings predict here. Null, like the next two, when no fit has checked it.
     expected: Option<f64>,
     /// How many standard deviations it lies from that.
@@ -73,6 +76,10 @@ struct EarlierReading {
 impl ObservationBody {
     fn new(entry: &Entry<Observation>, fitted: Option<&Fitted>) -> Self {
         let check = fitted.and_then(|fitted| fitted.check(&entry.record));
+        let outcomes = fitted
+            .and_then(|fitted| fitted.fit().level_set())
+            .map(|fit| fit.outcomes());
+        let checked = check.zip(outcomes.filter(|outcomes| outcomes.are_several()));
         let observation = entry.record.clone();
         let retracted = !observation.is_live();
         let history = observation.history.into_iter().map(|old| EarlierReading {
@@ -89,6 +96,7 @@ impl ObservationBody {
             retracted,
             retracted_at: observation.retracted_at,
             used: !retracted && entry.point.is_some(),
+            checked_outcome: checked.map(|(check, outcomes)| outcomes[check.outcome].name.clone()),
             expected: check.map(|check| check.expected),
             score: check.map(|check| check.score),
             suspect: check.map(|check| check.suspect),
@@ -174,24 +182,38 @@ async fn list(service: &Service, id: Uuid, listing: Listing, paging: Paging) -> 
 
 fn table(campaign: &Campaign, bodies: impl Iterator<Item = ObservationBody>) -> Csv {
     let mut csv = Csv::of_readings(campaign.definition());
-    let columns = [
-        "value",
-        "sd",
-        "measured_at",
-        "recorded_at",
-        "expected",
-        "suspect",
-        "retracted",
-        "metadata",
-    ];
+    let outcomes = Csv::outcome_columns(campaign.definition());
+    let has_several = !outcomes.is_empty();
+    let answers = if has_several {
+        &outcomes[..]
+    } else {
+        &["value", "sd"]
+    };
+    let columns = (answers.iter().copied())
+        .chain(["measured_at", "recorded_at"])
+        .chain(has_several.then_some("checked_outcome"))
+        .chain(["expected", "suspect", "retracted", "metadata"]);
     csv.header(&["observation"], columns);
     for body in bodies {
         csv.optional(Some(body.id));
         csv.point(&body.measurement.point);
-        csv.reading(body.measurement.value.as_ref());
-        csv.number(body.measurement.sd);
+        for &outcome in &outcomes {
+            csv.reading(
+                body.measurement
+                    .values
+                    .as_ref()
+                    .and_then(|values| values.get(outcome)),
+            );
+        }
+        if !has_several {
+            csv.reading(body.measurement.value.as_ref());
+            csv.number(body.measurement.sd);
+        }
         csv.optional(body.measurement.measured_at);
         csv.optional(Some(body.recorded_at));
+        if has_several {
+            csv.optional(body.checked_outcome);
+        }
         csv.number(body.expected);
         csv.optional(body.suspect);
         csv.optional(Some(body.retracted));

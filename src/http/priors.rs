@@ -64,7 +64,7 @@ async fn add_prior(
         pairs.finish()?;
         Ok((
             name.or_else(|| file.short_name()),
-            PriorSource::Table(file.prior_of(campaign.definition())?),
+            PriorSource::Table(file.prior_of(campaign.definition())?.into()),
         ))
     };
     let attempt = async {

@@ -156,6 +156,7 @@ impl IntoParams for TableOptions {
         let describe = |name| match name {
             "axes" => "For a file: the columns of coordinates, by name or number, as `a,b`.",
             "value" => "For a file: the column of values. For a tell with no body: the reading.",
+            "outcome" => "For a file whose headings name no outcome: the one that it is of.",
             "sheet" => "For a workbook: the sheet.",
             "block" => "For a file with several tables: a number from 1, `last` or `all`.",
             "where" => "For a file: keep the rows that match `column:value`.",

@@ -14,11 +14,12 @@ use super::page::{Page, Paging};
 use super::problem::Reply;
 use super::query::{Id, NoParameters, Pairs};
 use crate::service::Service;
+use strandline_core::campaign::upload::known_outcomes;
 use strandline_core::campaign::{Expectation, Refusal, Suggestion, SuggestionState};
 use strandline_core::domain::NamedPoint;
 
-const PREDICTED: [&str; 2] = ["predicted_mean", "predicted_sd"];
-const TO_FILL_IN: [&str; 3] = ["value", "sd", "failed"];
+/// The columns of a campaign with one value. With several, each outcome has one in their place.
+const OF_ONE_VALUE: [&str; 4] = ["predicted_mean", "predicted_sd", "value", "sd"];
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -109,7 +110,7 @@ async fn list_suggestions(
 
 /// Get the open suggestions as a work list
 ///
-/// Fill in `value`, or `failed`, and send the file to `tell`, as often as you like.
+/// Fill in `value` or the outcomes, or else `failed`, and send the file to `tell`, as often as you like.
 #[utoipa::path(get, path = "/v1/campaigns/{id}/suggestions.csv", tag = "measuring", params(("id" = Uuid, Path)),
     responses((status = 200, description = "The work list", body = String, content_type = "text/csv")))]
 async fn get_work_list(State(service): State<Service>, Id(id): Id, _: NoParameters) -> Reply<Csv> {
@@ -130,14 +131,23 @@ pub async fn work_list(
     let (campaign, labels) = (service.campaign(id).await?, service.labels(id).await?);
     let write = move || {
         let mut csv = Csv::of_readings(campaign.definition());
-        let headings = labels.headings(csv.has_wells());
+        let headings = labels.headings(
+            csv.has_wells(),
+            &known_outcomes(campaign.definition().settings()),
+        );
+        let outcomes = Csv::outcome_columns(campaign.definition());
+        let answers = if outcomes.is_empty() {
+            &OF_ONE_VALUE[..]
+        } else {
+            &outcomes
+        };
         csv.header(
             &["suggestion"],
             headings
                 .iter()
                 .map(String::as_str)
-                .chain(PREDICTED)
-                .chain(TO_FILL_IN),
+                .chain(answers.iter().copied())
+                .chain(["failed"]),
         );
         let points: Vec<_> = rows.iter().map(|(_, point, _)| point).collect();
         let texts = labels.of(&points, campaign.domain());
@@ -145,9 +155,13 @@ pub async fn work_list(
             csv.optional(Some(suggestion));
             csv.point(&point);
             texts.into_iter().for_each(|label| csv.text(label));
-            csv.number(forecast.mean);
-            csv.number(forecast.sd);
-            TO_FILL_IN.iter().for_each(|_| csv.text(""));
+            match outcomes.len() {
+                0 => [forecast.mean, forecast.sd, None, None]
+                    .into_iter()
+                    .for_each(|cell| csv.number(cell)),
+                _ => outcomes.iter().for_each(|_| csv.text("")),
+            }
+            csv.text("");
             csv.outputs(None);
             csv.end_row_of(&point);
         }

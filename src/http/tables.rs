@@ -12,9 +12,10 @@ use super::payload::Payload;
 use super::problem::Reply;
 use super::query::{Pairs, TableOptions};
 use crate::service::Service;
-use strandline_core::campaign::Refusal;
+use strandline_core::campaign::{ReadingType, Refusal};
 use strandline_core::domain::NamedPoint;
-use strandline_core::table::{self, Values};
+use strandline_core::table::{self, KnownOutcome, Takes, Values};
+use strandline_core::value::{Value, Written};
 
 const PREVIEW_ROWS: usize = 10;
 
@@ -29,6 +30,9 @@ struct Inspection {
     axes: Vec<String>,
     /// The name of the column of values.
     value: String,
+    /// `pass_fail` if the values are words for passes and fails.
+    #[serde(default, rename = "type")]
+    reading_type: ReadingType,
     /// Every column that `axes` and `value` could name; empty for a matrix.
     columns: Vec<String>,
     /// Whether the file is a matrix, plate, list of wells, raster or array.
@@ -37,6 +41,10 @@ struct Inspection {
     count: usize,
     /// How many were left out as missing.
     skipped: usize,
+    /// How many are limits, such as `<5`.
+    #[serde(default)]
+    limits: usize,
+    /// The least value. Here and below, a limit counts as its number, a pass as 1 and a fail as 0.
     min: f64,
     max: f64,
     mean: f64,
@@ -48,28 +56,46 @@ struct Inspection {
 struct PreviewRow {
     #[schema(value_type = Object)]
     point: NamedPoint,
-    value: f64,
+    value: Written,
 }
 
 impl From<Values> for Inspection {
     fn from(read: Values) -> Self {
-        let (values, count) = (read.values.iter().copied(), read.values.len());
-        let preview = values
-            .clone()
+        let (values, count) = (
+            read.values.iter().map(|value| value.number()),
+            read.values.len(),
+        );
+        let has_trials = read
+            .values
+            .iter()
+            .any(|value| matches!(value, Value::Passed(_)));
+        let preview = read
+            .values
+            .iter()
             .take(PREVIEW_ROWS)
             .enumerate()
-            .map(|(row, value)| {
+            .map(|(row, &value)| {
                 let point = read
                     .axes
                     .iter()
                     .map(|(name, column)| (name.clone(), column.get(row)));
                 PreviewRow {
                     point: point.collect(),
-                    value,
+                    value: value.into(),
                 }
             });
         Self {
             preview: preview.collect(),
+            reading_type: if has_trials {
+                ReadingType::PassFail
+            } else {
+                ReadingType::Number
+            },
+            limits: read
+                .values
+                .iter()
+                .filter_map(|value| value.beyond())
+                .count(),
             min: values.clone().fold(f64::INFINITY, f64::min),
             max: values.clone().fold(f64::NEG_INFINITY, f64::max),
             mean: values.map(|value| value / count as f64).sum(),
@@ -96,7 +122,11 @@ async fn inspect_table(
 ) -> Reply<Json<Inspection>> {
     let key = payload.key.clone();
     let inspect = service.offload(move || {
-        let file = single_file(&payload, &mut pairs)?;
+        let mut file = single_file(&payload, &mut pairs)?;
+        file.options.outcomes = vec![KnownOutcome {
+            name: String::new(),
+            takes: Takes::Anything,
+        }];
         pairs.finish()?;
         Ok::<_, Refusal>(table::read_values(file.bytes, &[], &file.options)?.into())
     });

@@ -3,6 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use indexmap::IndexMap;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -18,6 +19,7 @@ use strandline_core::campaign::{
     Batch, Changed, Duplicates, Failure, Fault, Intent, Refusal, Statements, TellEntry, Told,
 };
 use strandline_core::domain::{Coordinate, NamedPoint};
+use strandline_core::value::Written;
 
 pub fn routes() -> Routes {
     Routes::new().routes(routes!(tell))
@@ -31,7 +33,7 @@ pub fn routes() -> Routes {
     reason = "it only describes the body in the OpenAPI document"
 )]
 enum TellBody {
-    One(TellEntry),
+    One(Box<TellEntry>),
     Many(Batch),
 }
 
@@ -47,7 +49,7 @@ struct IntentOptions {
     duplicates: Option<Duplicates>,
 }
 
-/// The rest of a tell that has no body. Its reading is `value`, and its point is `point.AXIS`.
+/// The rest of a tell that has no body. Its reading is `value` or `values.OUTCOME`, and its point is `point.AXIS`.
 #[derive(IntoParams)]
 #[into_params(parameter_in = Query)]
 #[expect(
@@ -69,7 +71,7 @@ struct QueryEntry {
 /// Tell readings or failures
 ///
 /// Send JSON, a table such as a filled work list, or no body and `?suggestion=…&value=…`, with
-/// `point.AXIS=…` if need be. All of it is on disk when the answer comes, or none of it is stored.
+/// `values.OUTCOME=…` for several outcomes and `point.AXIS=…` if need be. All of it is on disk when the answer comes, or none of it is stored.
 #[utoipa::path(post, path = "/v1/campaigns/{id}/tell", tag = "measuring",
     params(("id" = Uuid, Path), IntentOptions, QueryEntry, TableOptions),
     request_body(content((Option<TellBody> = "application/json"), (TableFile = "application/octet-stream"))),
@@ -118,7 +120,7 @@ async fn read(
         let intent = take_intent(&mut pairs)?;
         pairs.finish()?;
         Ok((
-            Statements::from_table(file.bytes, campaign.definition(), &labels, &file.options)?,
+            Statements::from_table(file.bytes, campaign.definition(), &labels, file.options)?,
             intent,
         ))
     };
@@ -143,10 +145,25 @@ fn from_query(mut pairs: Pairs) -> Result<TellEntry, Refusal> {
         return Err(Refusal::new(Fault::Invalid, detail));
     }
     // An instrument that prints 1.2E+03 will not escape its plus sign, which then reads as a space.
-    let is_number = |name: &str| name == "value" || name == "sd";
-    for (_, text) in pairs.0.iter_mut().filter(|(name, _)| is_number(name)) {
+    for (_, text) in pairs.0.iter_mut().filter(|(name, _)| name == "sd") {
         *text = restore_plus(text);
     }
+    let mut readings = IndexMap::new();
+    for (name, text) in pairs
+        .take(|name| name == "value" || name.starts_with("values."))
+        .0
+    {
+        if readings
+            .insert(name.clone(), reading(&name, &text)?)
+            .is_some()
+        {
+            return Err(refuse(&name, format!("{name} is given twice")));
+        }
+    }
+    let value = readings.shift_remove("value").flatten();
+    let named =
+        |(name, value): (String, _)| Some((name.strip_prefix("values.")?.to_owned(), value));
+    let values: IndexMap<_, _> = readings.into_iter().filter_map(named).collect();
     let mut point = NamedPoint::new();
     for (axis, text) in pairs.take_under("point.").0 {
         let number = restore_plus(&text)
@@ -163,7 +180,17 @@ fn from_query(mut pairs: Pairs) -> Result<TellEntry, Refusal> {
     }
     Ok(TellEntry {
         point: Some(point).filter(|point| !point.is_empty()),
+        value,
+        values: Some(values).filter(|values| !values.is_empty()),
         ..pairs.parse()?
+    })
+}
+
+/// The reading in a parameter, unless it is empty.
+fn reading(parameter: &str, text: &str) -> Result<Option<Written>, Refusal> {
+    let read = (!text.trim().is_empty()).then(|| restore_plus(text).parse());
+    read.transpose().map_err(|cause| {
+        refuse(parameter, format!("{parameter}: {cause}; if there is no reading, send failed=retry or failed=unreachable with the suggestion"))
     })
 }
 

@@ -237,7 +237,7 @@ impl Service {
     /// Gives a prior its id, and freezes the surface of the campaign that it may name at `pointer`.
     async fn resolve(&self, (name, source): NewPrior, pointer: &str) -> Result<Prior, Error> {
         let (campaign, table) = match source {
-            PriorSource::Table(table) => (None, table),
+            PriorSource::Table(table) => (None, *table),
             PriorSource::Campaign(id, outcome) => {
                 let surface = self.surface(id, outcome).await;
                 (Some(id), surface.map_err(|error| error.of_field(pointer))?)

@@ -17,6 +17,7 @@ mod fixtures;
 mod guards;
 mod handing_over;
 mod idempotency;
+mod kinds;
 mod layers;
 mod manners;
 mod maps;

@@ -9,7 +9,7 @@ use super::periods::{self, Periods};
 use super::prior::Placed;
 use super::{
     Draft, Fault, Labels, Patch, Prior, PriorOutline, PriorTable, Problem, Refusal, Settings,
-    axis_units, json, limits,
+    axis_fields, json, limits,
 };
 use crate::domain::{Domain, DomainFrom, DomainSpec, PriorHints};
 
@@ -297,7 +297,8 @@ pub(super) fn settle_domain(
     given.crs = given.crs.or(draft.crs);
     let periods = draft.period.as_deref().map(periods::parse).transpose()?;
     let (mut spec, domain_from) = choose_domain(given, wanted, periods, prior, pointer)?;
-    axis_units::apply(&draft.axis_units.unwrap_or_default(), &mut spec.axes)?;
+    axis_fields::set_units(&draft.axis_units.unwrap_or_default(), &mut spec.axes)?;
+    axis_fields::set_monotonic(&draft.monotonic.unwrap_or_default(), &mut spec.axes)?;
     Ok((draft.settings, spec, domain_from))
 }
 

@@ -7,7 +7,6 @@ use super::calibration_goal::CalibrationDraft;
 use super::level_set_goal::LevelSetDraft;
 use super::{Fields, PriorSpec, Refusal, Settings, json};
 use crate::domain::{DomainFrom, DomainSpec, MAX_CELLS};
-use crate::model::ValueScale;
 
 /// What a campaign is for.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -36,6 +35,8 @@ pub struct Draft {
     pub period: Option<String>,
     /// The units of its axes, likewise.
     pub axis_units: Option<String>,
+    /// The axes along which the value moves one way, likewise.
+    pub monotonic: Option<String>,
     /// Its coordinate reference system, likewise.
     pub crs: Option<String>,
     /// What is known from similar samples.
@@ -78,6 +79,8 @@ macro_rules! draft_of_kind {
             period: Option<String>,
             /// Gives axes their `unit` without writing them out: `x:mm,y:mm`.
             axis_units: Option<String>,
+            /// Says which axes are `monotonic` without writing them out: `volts:increasing,mhz:decreasing`.
+            monotonic: Option<String>,
             /// Gives the domain its `crs` without writing it out, such as `EPSG:28992`.
             crs: Option<String>,
             /// What is known from similar samples.
@@ -113,6 +116,7 @@ macro_rules! draft_of_kind {
                     domain_from: own.domain_from,
                     period: own.period,
                     axis_units: own.axis_units,
+                    monotonic: own.monotonic,
                     crs: own.crs,
                     priors: own.priors.unwrap_or_default().items()?,
                 })
@@ -140,11 +144,6 @@ impl Draft {
                 hinted::<LevelSetDraft, CalibrationDraft>(refusal, bytes, hint)
             }),
         }
-    }
-
-    /// The scale on which a prior's values will be modelled.
-    pub fn value_scale(&self) -> ValueScale {
-        self.settings.value_scale()
     }
 }
 

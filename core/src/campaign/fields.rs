@@ -10,7 +10,15 @@ use super::{Draft, Refusal, Rule, Settings, json};
 use crate::domain::DomainSpec;
 
 /// Fields that are text even where they look like a number, as the unit `1` does.
-const TEXT_FIELDS: [&str; 6] = ["name", "outcome", "period", "unit", "axis_units", "crs"];
+const TEXT_FIELDS: [&str; 7] = [
+    "name",
+    "monotonic",
+    "outcome",
+    "period",
+    "unit",
+    "axis_units",
+    "crs",
+];
 
 /// The fields of a [`Draft`], gathered one by one and not yet parsed.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -54,7 +62,8 @@ impl Fields {
         ))
     }
 
-    pub(super) fn has(&self, field: &str) -> bool {
+    /// Whether a field is given.
+    pub fn has(&self, field: &str) -> bool {
         self.0.contains_key(field)
     }
 
@@ -109,6 +118,7 @@ impl Patch {
                 "kind" | "seed" | "domain_from" => &format!("{field} cannot change"),
                 "period" => "change an axis's period in the domain",
                 "axis_units" => "change an axis's unit in the domain",
+                "monotonic" => "change whether an axis is monotonic in the domain",
                 "crs" => "change the crs in the domain",
                 "priors" => "add or remove priors under …/priors",
                 "domain" if domain.is_none() => "a campaign needs a domain",

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::domain::{Coordinate, Domain, NamedPoint};
 use crate::numeric::Fingerprint;
-use crate::table::ANSWER_COLUMNS;
+use crate::table::{ANSWER_COLUMNS, KnownOutcome};
 
 /// The columns of a file of candidates.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -19,13 +19,16 @@ pub struct Labels {
 
 impl Labels {
     /// A work list's headings for the columns that are not axes. One that is named like a column
-    /// of ours would be read back as an answer, so it gets `label_` before it.
-    pub fn headings(&self, has_wells: bool) -> Vec<String> {
+    /// of ours, or like an outcome, would be read back as an answer, so it gets `label_` before it.
+    pub fn headings(&self, has_wells: bool, outcomes: &[KnownOutcome]) -> Vec<String> {
         let heading = |name: &String| {
             let mut ours = ANSWER_COLUMNS
                 .into_iter()
                 .chain(has_wells.then_some("well"));
-            match ours.any(|own| own.eq_ignore_ascii_case(&name.trim().replace(' ', "_"))) {
+            let is_outcome = outcomes.iter().any(|outcome| outcome.is_headed(name));
+            match is_outcome
+                || ours.any(|own| own.eq_ignore_ascii_case(&name.trim().replace(' ', "_")))
+            {
                 true => format!("label_{name}"),
                 false => name.clone(),
             }

@@ -6,7 +6,7 @@
 
 mod archive;
 mod ask;
-mod axis_units;
+mod axis_fields;
 mod calibration_goal;
 mod correct;
 mod definition;

@@ -39,7 +39,7 @@ pub struct PriorSpec {
 #[derive(Debug)]
 pub enum PriorSource {
     /// They were sent.
-    Table(PriorTable),
+    Table(Box<PriorTable>),
     /// They are this campaign's, or those of one of its outcomes.
     Campaign(Uuid, Option<String>),
 }
@@ -58,8 +58,10 @@ impl PriorSpec {
         let outcome = self.outcome.as_deref();
         check_name("/outcome", outcome)?;
         let source = match (self.points, self.grid, self.campaign) {
-            (Some(points), None, None) => PriorSource::Table(points.0?.of_outcome(outcome)?),
-            (None, Some(grid), None) => PriorSource::Table(grid.into_table()?.of_outcome(outcome)?),
+            (Some(points), None, None) => PriorSource::Table(points.0?.of_outcome(outcome)?.into()),
+            (None, Some(grid), None) => {
+                PriorSource::Table(grid.into_table()?.of_outcome(outcome)?.into())
+            }
             (None, None, Some(id)) => PriorSource::Campaign(id, self.outcome),
             _ => {
                 return Err(Refusal::invalid(

@@ -1,13 +1,15 @@
 //! Files as the samples of a series' history.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
+
+use indexmap::IndexMap;
 
 use super::prior_axis::{self, PriorAxis};
 use super::upload::Upload;
 use super::{PriorTable, Refusal, limits};
-use crate::model::ValueScale;
-use crate::table::{self, KnownAxis, Sample, Samples, TableError};
+
+use crate::table::{self, ByOutcome, KnownAxis, KnownOutcome, Samples, TableError};
 
 /// An earlier sample, as a file gave it.
 #[derive(Clone, Debug)]
@@ -23,16 +25,21 @@ pub struct NamedTable {
 pub fn read_history(
     files: &[Upload],
     known: &[KnownAxis],
-    scale: ValueScale,
+    outcomes: &[KnownOutcome],
 ) -> Result<Vec<NamedTable>, Refusal> {
     let (mut known, mut read) = (known.to_vec(), Vec::new());
     let (mut names, mut is_clash) = (HashSet::new(), false);
-    let mut first_unit = None;
+    let mut first_units = HashMap::new();
     for file in files {
-        let found = table::read_samples(file.bytes, &known, &file.options_for(scale))
+        let found = table::read_samples(file.bytes, &known, &file.options_for(outcomes))
             .map_err(|error| file.blame(error))?;
-        if let Some(own) = found.unit().map(|unit| unit.replace(['µ', 'μ'], "u")) {
-            let (unit, source) = first_unit.get_or_insert_with(|| (own.clone(), file.stem()));
+        for (outcome, part) in &found {
+            let Some(own) = part.unit().map(|unit| unit.replace(['µ', 'μ'], "u")) else {
+                continue;
+            };
+            let (unit, source) = first_units
+                .entry(outcome.clone())
+                .or_insert_with(|| (own.clone(), file.stem()));
             if *unit != own {
                 let problem = format!(
                     "the values are in {own}, and those of {source} in {unit}: bring them to one unit"
@@ -40,7 +47,7 @@ pub fn read_history(
                 return Err(file.blame(TableError::invalid(problem)));
             }
         }
-        let samples = file.named(found);
+        let samples = file.named(found).map_err(|error| file.blame(error))?;
         if known.is_empty() {
             known = axes_of(&samples);
         }
@@ -58,27 +65,49 @@ pub fn read_history(
 }
 
 impl Upload<'_> {
-    /// A table for each of the samples that were `read` from the file.
-    fn named(&self, mut read: Samples) -> Vec<NamedTable> {
-        let (stem, samples) = (self.stem(), std::mem::take(&mut read.samples));
-        let is_alone = samples.len() == 1;
-        let named = |(sample, number): (Sample, usize)| {
-            let axes = read.axes.iter().map(|(name, column)| PriorAxis {
-                letters: read.lettered.as_ref() == Some(name),
-                ..PriorAxis::of(name, sample.sites.iter().map(|&at| column.get(at as usize)))
-            });
-            let axes = axes.collect();
-            let name = match sample.name {
+    /// A table for each of the samples that were `read` from the file, with all of its outcomes.
+    fn named(&self, read: ByOutcome<Samples>) -> Result<Vec<NamedTable>, TableError> {
+        // Samples that have no name, or share one, are told apart by their order.
+        let mut samples: IndexMap<(Option<String>, usize), ByOutcome<PriorTable>> = IndexMap::new();
+        for (outcome, part) in &read {
+            let mut namesakes = HashMap::new();
+            for sample in &part.samples {
+                let axes = part.axes.iter().map(|(name, column)| PriorAxis {
+                    letters: part.lettered.as_ref() == Some(name),
+                    ..PriorAxis::of(name, sample.sites.iter().map(|&at| column.get(at as usize)))
+                });
+                let table = PriorTable::of_file(axes.collect(), &sample.values, part.is_grid);
+                let place = namesakes
+                    .entry(&sample.name)
+                    .and_modify(|place| *place += 1)
+                    .or_insert(0);
+                samples
+                    .entry((sample.name.clone(), *place))
+                    .or_default()
+                    .push((outcome.clone(), table));
+            }
+        }
+        if samples
+            .iter()
+            .any(|((_, place), parts)| *place > 0 && parts.len() < read.len())
+        {
+            return Err(TableError::invalid(
+                "some blocks lack an outcome, and have no names to tell which: give each sample a name",
+            ));
+        }
+        let (stem, is_alone) = (self.stem(), samples.len() == 1);
+        let named = |(((name, _), parts), number): (((Option<String>, usize), _), usize)| {
+            let name = match name {
                 Some(name) => name,
                 None if is_alone => stem.clone(),
                 None => format!("{stem} {number}"),
             };
             NamedTable {
                 name: shortened(&name),
-                table: PriorTable::of_file(axes, sample.values, read.is_grid),
+                table: PriorTable::joined(parts),
             }
         };
-        samples.into_iter().zip(1..).map(named).collect()
+        Ok(samples.into_iter().zip(1..).map(named).collect())
     }
 
     /// The file's name without its folder and extension.

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Draft, Goal, Refusal, Rule, Sought, limits};
-use crate::model::ValueScale;
+use super::{Draft, Goal, Refusal, Sought, limits};
 
 /// Seven days, because experiments are slow.
 const DEFAULT_LEASE_SECONDS: u32 = 7 * 24 * 3600;
@@ -68,12 +67,6 @@ impl Settings {
     /// The unit of the one value, if it has one.
     pub fn unit(&self) -> Option<&str> {
         self.sought()?.only()?.unit()
-    }
-
-    /// The scale on which the one value is modelled.
-    pub fn value_scale(&self) -> ValueScale {
-        let rule = self.sought().and_then(Sought::only);
-        rule.map_or(ValueScale::Linear, Rule::value_scale)
     }
 
     /// The seconds for which a suggestion stays open; none if it never expires.

@@ -18,13 +18,14 @@ use crate::model::PriorData;
 use crate::value::Written;
 
 /// Columns that work lists and tables of readings have beside those of the axes and the outcomes.
-const RESERVED: [&str; 10] = [
+const RESERVED: [&str; 11] = [
     "suggestion",
     "observation",
     "sd",
     "failed",
     "measured_at",
     "recorded_at",
+    "checked_outcome",
     "expected",
     "suspect",
     "retracted",

@@ -207,12 +207,13 @@ impl Statements {
         bytes: &[u8],
         definition: &Definition,
         labels: &Labels,
-        options: &table::Options,
+        mut options: table::Options,
     ) -> Result<Self, Refusal> {
+        options.outcomes = upload::known_outcomes(definition.settings());
         let (domain, outputs) = (definition.domain(), definition.output_lists());
         let known = upload::known_axes(domain.axes());
-        let labels = labels.headings(Plate::of(&known).is_some());
-        let rows = table::read_readings(bytes, &known, &labels, &outputs, options)?;
+        let labels = labels.headings(Plate::of(&known).is_some(), &options.outcomes);
+        let rows = table::read_readings(bytes, &known, &labels, &outputs, &options)?;
         let (filled, blank): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| !row.is_blank());
         if filled.len() > limits::TOLD_AT_ONCE {
             let detail = format!("a tell may hold at most {} rows", limits::TOLD_AT_ONCE);
@@ -247,8 +248,13 @@ fn from_row(row: ReadingRow, domain: &Domain) -> Result<TellEntry, Refusal> {
         point: row
             .point
             .map(|cells| domain.axes().iter().zip(cells).map(name).collect()),
-        value: row.value.map(Into::into),
-        values: None,
+        value: row.value,
+        values: (!row.values.is_empty()).then(|| {
+            row.values
+                .into_iter()
+                .map(|(name, value)| (name, Some(value)))
+                .collect()
+        }),
         outputs: row.outputs.map(Arc::new),
         sd: row.sd,
         measured_at: row.measured_at,

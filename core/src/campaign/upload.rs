@@ -1,12 +1,15 @@
 //! Files as priors, candidates, cells and a region.
 
 use super::prior_axis::{self, PriorAxis};
-use super::{Definition, Labels, PriorTable, Refusal, json, limits};
+use super::{
+    Definition, Labels, PriorTable, ReadingType, Refusal, Rule, Settings, Sought, json, limits,
+};
 use crate::domain::{
     Axis, AxisScale, AxisSpec, Coordinate, DomainSpec, MAX_AXES, MAX_CELLS, RegionSpec,
 };
 use crate::model::{Layout, ValueScale};
-use crate::table::{self, KnownAxis};
+use crate::table::{self, KnownAxis, KnownOutcome, Takes};
+use crate::value::Value;
 
 /// A file, and how to read it.
 #[derive(Debug)]
@@ -55,49 +58,63 @@ pub fn known_axes(axes: &[Axis]) -> Vec<KnownAxis> {
     axes.iter().map(known).collect()
 }
 
+/// A campaign's outcomes, likewise. A calibration has none.
+pub fn known_outcomes(settings: &Settings) -> Vec<KnownOutcome> {
+    let known = |(name, rule): (&str, &Rule)| KnownOutcome {
+        name: name.to_owned(),
+        takes: match (rule.reading_type(), rule.value_scale()) {
+            (ReadingType::PassFail, _) => Takes::Trials,
+            (ReadingType::Number, ValueScale::Log) => Takes::PositiveNumbers,
+            (ReadingType::Number, ValueScale::Linear) => Takes::Numbers,
+        },
+    };
+    settings
+        .sought()
+        .into_iter()
+        .flat_map(Sought::iter)
+        .map(known)
+        .collect()
+}
+
 impl PriorTable {
-    pub(super) fn of_file(axes: Vec<PriorAxis>, values: Vec<f64>, is_grid: bool) -> Self {
+    pub(super) fn of_file(axes: Vec<PriorAxis>, values: &[Value], is_grid: bool) -> Self {
         let layout = if is_grid {
             Layout::Grid
         } else {
             Layout::Scattered
         };
-        Self {
-            layout,
-            axes,
-            values,
-            limits: Vec::new(),
-            outcomes: None,
-            sds: Vec::new(),
-            variation: None,
-        }
+        Self::of_values(layout, axes, values)
     }
 }
 
 impl Upload<'_> {
     /// Reads the file as a further prior of a campaign.
     pub fn prior_of(&self, campaign: &Definition) -> Result<PriorTable, Refusal> {
-        let scale = campaign.settings().value_scale();
-        self.prior(&known_axes(campaign.domain().axes()), scale)
+        self.prior(
+            &known_axes(campaign.domain().axes()),
+            &known_outcomes(campaign.settings()),
+        )
     }
 
-    fn prior(&self, known: &[KnownAxis], scale: ValueScale) -> Result<PriorTable, Refusal> {
-        let read = table::read_values(self.bytes, known, &self.options_for(scale))
+    fn prior(&self, known: &[KnownAxis], outcomes: &[KnownOutcome]) -> Result<PriorTable, Refusal> {
+        let parts = table::read_outcomes(self.bytes, known, &self.options_for(outcomes))
             .map_err(|error| self.blame(error))?;
-        let axes = read.axes.iter().map(|(name, column)| PriorAxis {
-            letters: read.lettered.as_ref() == Some(name),
-            ..PriorAxis::of(name, column.coordinates())
-        });
-        Ok(PriorTable::of_file(
-            axes.collect(),
-            read.values,
-            read.is_grid,
-        ))
+        let table = |(outcome, read): (String, table::Values)| {
+            let axes = read.axes.iter().map(|(name, column)| PriorAxis {
+                letters: read.lettered.as_ref() == Some(name),
+                ..PriorAxis::of(name, column.coordinates())
+            });
+            (
+                outcome,
+                PriorTable::of_file(axes.collect(), &read.values, read.is_grid),
+            )
+        };
+        Ok(PriorTable::joined(parts.into_iter().map(table).collect()))
     }
 
-    pub(super) fn options_for(&self, scale: ValueScale) -> table::Options {
+    pub(super) fn options_for(&self, outcomes: &[KnownOutcome]) -> table::Options {
         let mut options = self.options.clone();
-        options.needs_positive = scale == ValueScale::Log;
+        options.outcomes = outcomes.to_vec();
         options
     }
 
@@ -171,7 +188,7 @@ impl Uploads<'_> {
     pub fn read_into(
         &self,
         domain: &mut DomainSpec,
-        scale: ValueScale,
+        outcomes: &[KnownOutcome],
     ) -> Result<(Vec<PriorTable>, Option<Labels>), Refusal> {
         if let Some(upload) = &self.region
             && domain.region.replace(upload.outline()?).is_some()
@@ -182,7 +199,7 @@ impl Uploads<'_> {
         let known = axes_of(domain);
         // With no axes given, the first prior names them. If it cannot, the other files may.
         let tables = match (
-            self.read(known.clone(), scale),
+            self.read(known.clone(), outcomes),
             self.candidates.as_ref().or(self.cells.as_ref()),
         ) {
             (Err(refusal), Some(sites)) if known.is_empty() => {
@@ -191,7 +208,7 @@ impl Uploads<'_> {
                     !second.context.choices.is_empty()
                         && second.context.parameter != refusal.context.parameter
                 };
-                self.read(named, scale).map_err(|second| {
+                self.read(named, outcomes).map_err(|second| {
                     if is_about_prior(&second) {
                         second
                     } else {
@@ -232,10 +249,10 @@ impl Uploads<'_> {
         ))
     }
 
-    fn read(&self, mut axes: Vec<KnownAxis>, scale: ValueScale) -> Result<Tables, Refusal> {
+    fn read(&self, mut axes: Vec<KnownAxis>, outcomes: &[KnownOutcome]) -> Result<Tables, Refusal> {
         let mut first = None;
         if let Some(upload) = self.priors.first().filter(|_| axes.is_empty()) {
-            let prior = first.insert(upload.prior(&[], scale)?);
+            let prior = first.insert(upload.prior(&[], outcomes)?);
             let own = prior.axes.iter().map(|axis| KnownAxis {
                 is_lettered: axis.letters,
                 ..named(&axis.name, axis.levels.first())
@@ -264,7 +281,7 @@ impl Uploads<'_> {
         }
         let mut priors = Vec::from_iter(first.filter(|_| !has_sites));
         for upload in &self.priors[priors.len()..] {
-            priors.push(upload.prior(&axes, scale)?);
+            priors.push(upload.prior(&axes, outcomes)?);
         }
         let [candidates, cells] = lists;
         Ok(Tables {

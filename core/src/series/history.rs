@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::censoring::Pool;
 use crate::domain::{Domain, Points};
 use crate::model::{Encoding, PriorData, ValueScale};
 use crate::numeric::{Fingerprint, Matrix, mean_and_sd, sample, simd};
@@ -48,12 +49,9 @@ impl History {
         }
         add_cells(&encoding, &mut points);
 
+        let pool = Pool::of(given, scale);
         let on_sites = |(data, places): (&Arc<PriorData>, Vec<usize>)| {
-            Sample::new(
-                places
-                    .into_iter()
-                    .zip(data.values.iter().map(|&value| scale.to_model(value))),
-            )
+            Sample::new(places.into_iter().zip(pool.filled(data)))
         };
         let mut samples: Vec<Sample> = given.par_iter().zip(places).map(on_sites).collect();
         let all: Vec<f64> = samples

@@ -3,6 +3,7 @@
 //! A sample is the history's mean, plus the ways in which earlier samples varied together, plus a
 //! smooth field and some roughness of its own. [`learn`] finds all that, as a prior for a campaign.
 
+mod censoring;
 mod field;
 mod history;
 mod mean;
@@ -10,6 +11,7 @@ mod moments;
 mod plan;
 mod review;
 mod savings;
+mod scan;
 #[cfg(test)]
 mod tests;
 mod validation;
@@ -19,6 +21,7 @@ use std::sync::Arc;
 pub use plan::{Plan, plan};
 pub use review::{Review, Reviewer};
 pub use savings::{Saving, Savings, savings};
+pub use scan::{Scan, group, of_outcome};
 
 use self::history::History;
 use self::moments::Moments;
@@ -38,8 +41,8 @@ pub struct Learned {
     pub unusual: Vec<Option<bool>>,
 }
 
-/// Learns from the measured values of `samples`, in their order. They may have gaps, and sites
-/// that differ. There is nothing to learn from none.
+/// Learns from the measured values of `samples`, in their order. They may have gaps, limits,
+/// and sites that differ. There is nothing to learn from none.
 pub fn learn(
     domain: &Arc<Domain>,
     scale: ValueScale,

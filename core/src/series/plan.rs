@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use crate::domain::{Point, Points};
-use crate::level_set::{Acquisition, AcquisitionName, Fit, FitError, Problem, Request};
+use crate::level_set::{
+    Acquisition, AcquisitionName, Fit, FitError, Outcome, Outcomes, Problem, Request,
+};
 use crate::model::Memo;
 
 /// The sites to measure on every sample.
@@ -16,13 +18,14 @@ pub struct Plan {
 }
 
 /// Chooses `count` sites one by one, each for what it adds about the cells that could lie on either side.
-pub fn plan(problem: &Arc<Problem>, count: usize) -> Result<Plan, FitError> {
-    let problem = Problem {
-        acquisition: Acquisition::new(AcquisitionName::Lookahead, true),
-        ..Problem::clone(problem)
-    };
-    let dimension = problem.domain.axes().len();
-    let fit = Fit::compute(Arc::new(problem), Vec::new(), &Memo::default(), None)?;
+pub fn plan(outcomes: &Outcomes, count: usize) -> Result<Plan, FitError> {
+    let acquisition = Acquisition::new(AcquisitionName::Lookahead, true);
+    let outcomes = changed(outcomes, |_, problem| Problem {
+        acquisition,
+        ..problem
+    });
+    let dimension = outcomes.lead().domain.axes().len();
+    let fit = Fit::of(&outcomes, &[], &Memo::default(), None)?;
     let picks = fit.suggest(&Request {
         count,
         ..Request::default()
@@ -32,4 +35,13 @@ pub fn plan(problem: &Arc<Problem>, count: usize) -> Result<Plan, FitError> {
         wrong_share: fit.wrong_share_after(&Points::from_rows(dimension, &points)),
         points,
     })
+}
+
+/// The same outcomes, with a `change` to each one's problem, which is given its place.
+pub(super) fn changed(outcomes: &Outcomes, change: impl Fn(usize, Problem) -> Problem) -> Outcomes {
+    let changed = |(index, outcome): (usize, &Outcome)| Outcome {
+        name: outcome.name.clone(),
+        problem: Arc::new(change(index, Problem::clone(&outcome.problem))),
+    };
+    Outcomes::new(outcomes.iter().enumerate().map(changed).collect())
 }

@@ -1,14 +1,15 @@
 //! The answer for a sample that was measured elsewhere, and uploaded.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
+use super::scan::{Bounds, Scan, is_inside, key};
 use crate::domain::Domain;
-use crate::level_set::{Fit, Problem, Terms, Verdict};
-use crate::model::{Memo, PriorData, Reading};
+use crate::level_set::{Fit, Outcomes, Terms, Verdict};
+use crate::model::{Memo, PriorData};
 use crate::numeric::{Fingerprint, sample};
+use crate::value::Value;
 
-/// A sample that has at least this share of the cells is counted, and a sparser one is fitted.
+/// A sample whose readings settle at least this share of the cells is counted, and a sparser one is fitted.
 const FULL_SCAN: f64 = 0.5;
 const MOST_FITTED: usize = 200;
 
@@ -23,9 +24,9 @@ pub struct Review {
     pub verdict: Option<Verdict>,
 }
 
-/// Reviews samples under a series' problem.
+/// Reviews samples under a series' outcomes.
 pub struct Reviewer<'a> {
-    problem: &'a Arc<Problem>,
+    outcomes: &'a Outcomes,
     terms: &'a Terms,
     /// The index of each cell, if those are the places to measure. Most readings lie exactly on one.
     cells: Option<HashMap<Fingerprint, usize>>,
@@ -33,41 +34,54 @@ pub struct Reviewer<'a> {
 
 impl<'a> Reviewer<'a> {
     /// Prepares for any number of samples.
-    pub fn new(problem: &'a Arc<Problem>, terms: &'a Terms) -> Self {
-        let domain = &problem.domain;
+    pub fn new(outcomes: &'a Outcomes, terms: &'a Terms) -> Self {
+        let domain = &outcomes.lead().domain;
         let cells = (domain.is_listed() && domain.candidates_are_cells())
             .then(|| domain.candidates().iter().map(key).zip(0..).collect());
         Self {
-            problem,
+            outcomes,
             terms,
             cells,
         }
     }
 
     /// What the readings of `sample` say of its map.
-    pub fn review(&self, sample: &PriorData) -> Review {
-        let cells = self.problem.domain.cells().points().len();
-        let values = self.values_on_map(sample);
-        match values.len() as f64 >= FULL_SCAN * cells as f64 {
-            true => counted(self.problem, self.terms, &values, cells),
-            false => fitted(self.problem, self.terms, sample),
+    pub fn review(&self, sample: &Scan) -> Review {
+        let cells = self.outcomes.lead().domain.cells().points().len();
+        let parts = sample
+            .0
+            .iter()
+            .map(|part| part.as_ref().map(|part| self.values_on_map(part)));
+        let values = Vec::from_iter(parts.map(Option::unwrap_or_default));
+        let settle = |site| is_inside(self.outcomes, |outcome| values[outcome].get(site).copied());
+        let settled = Vec::from_iter(values[0].keys().filter_map(settle));
+        match settled.len() as f64 >= FULL_SCAN * cells as f64 {
+            true => counted(self.terms, &settled, cells.max(values[0].len())),
+            false => fitted(self.outcomes, self.terms, sample),
         }
     }
 
-    /// The average reading at each site of the map, in no order. A scan may reach beyond the map.
-    fn values_on_map(&self, sample: &PriorData) -> Vec<f64> {
-        let mut sites = HashMap::<_, (f64, f64)>::with_capacity(sample.values.len());
-        for (point, value) in sample.points.iter().zip(&sample.values) {
+    /// The average reading at each site of the map. A scan may reach beyond the map.
+    fn values_on_map(&self, sample: &PriorData) -> HashMap<Fingerprint, Bounds> {
+        let mut sites = HashMap::<_, (Bounds, f64)>::with_capacity(sample.values.len());
+        for (row, point) in sample.points.iter().enumerate() {
             if let Some(site) = self.site(point) {
+                let Bounds(low, high) = Value::new(
+                    sample.values[row],
+                    sample.limits.get(row).copied().flatten(),
+                )
+                .into();
                 let (sum, count) = sites.entry(site).or_default();
-                (*sum, *count) = (*sum + value, *count + 1.0);
+                (*sum, *count) = (Bounds(sum.0 + low, sum.1 + high), *count + 1.0);
             }
         }
-        sites.values().map(|(sum, count)| sum / count).collect()
+        let average =
+            |(site, (sum, count)): (_, (Bounds, f64))| (site, Bounds(sum.0 / count, sum.1 / count));
+        sites.into_iter().map(average).collect()
     }
 
     fn site(&self, point: &[f64]) -> Option<Fingerprint> {
-        let (domain, own) = (&self.problem.domain, key(point));
+        let (domain, own) = (&self.outcomes.lead().domain, key(point));
         let Some(cells) = &self.cells else {
             return (is_in_bounds(domain, point) && domain.admits(point)).then_some(own);
         };
@@ -76,32 +90,20 @@ impl<'a> Reviewer<'a> {
     }
 }
 
-fn key(point: &[f64]) -> Fingerprint {
-    Fingerprint::default().with_numbers(point)
-}
-
 pub(super) fn is_in_bounds(domain: &Domain, point: &[f64]) -> bool {
     let mut coordinates = domain.axes().iter().zip(point);
     coordinates.all(|(axis, at)| (axis.bounds().0..=axis.bounds().1).contains(at))
 }
 
-fn fitted(problem: &Arc<Problem>, terms: &Terms, sample: &PriorData) -> Review {
+fn fitted(outcomes: &Outcomes, terms: &Terms, sample: &Scan) -> Review {
+    let readings = sample.readings();
     let kept = sample::stratified(
-        sample.values.len(),
+        readings.len(),
         MOST_FITTED,
         &mut Fingerprint::default().rng(),
     );
-    let reading = |row: usize| Reading {
-        point: sample.points.get(row).to_vec(),
-        value: sample.values[row],
-        sd: sample.sds.get(row).copied().flatten(),
-    };
-    let fit = Fit::compute(
-        Arc::clone(problem),
-        kept.into_iter().map(reading).collect(),
-        &Memo::default(),
-        None,
-    );
+    let kept = Vec::from_iter(kept.into_iter().map(|place| readings[place].clone()));
+    let fit = Fit::of(outcomes, &kept, &Memo::default(), None);
     fit.map_or_else(
         |_| Review::default(),
         |fit| {
@@ -115,16 +117,14 @@ fn fitted(problem: &Arc<Problem>, terms: &Terms, sample: &PriorData) -> Review {
     )
 }
 
-/// Gaps in a scan are often where it failed, so the interval lets them lie on either side.
-fn counted(problem: &Problem, terms: &Terms, values: &[f64], cells: usize) -> Review {
-    let inside = values
-        .iter()
-        .filter(|&&value| problem.target.contains(value))
-        .count();
-    let whole = cells.max(values.len());
-    let interval = [inside, inside + whole - values.len()].map(|count| count as f64 / whole as f64);
+/// Gaps in a scan are often where it failed, so the interval lets them lie on either side. So may a
+/// limit that settles nothing.
+fn counted(terms: &Terms, settled: &[bool], whole: usize) -> Review {
+    let inside = settled.iter().filter(|&&is_inside| is_inside).count();
+    let interval =
+        [inside, inside + whole - settled.len()].map(|count| count as f64 / whole as f64);
     Review {
-        share: Some(inside as f64 / values.len() as f64),
+        share: Some(inside as f64 / settled.len() as f64),
         share_interval: Some(interval),
         verdict: (terms.require).and_then(|require| Some(require.verdict_over(interval)?.0)),
     }

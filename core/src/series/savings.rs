@@ -5,10 +5,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::plan::{changed, plan};
 use super::review::is_in_bounds;
-use super::{learn, plan};
+use super::scan::is_inside;
+use super::{Scan, learn, of_outcome};
 use crate::domain::{Domain, DomainSpec, Point};
-use crate::level_set::{Problem, Study};
+use crate::level_set::{Fit, Outcomes, Problem, Study, Values};
 use crate::model::{PriorData, Reading};
 use crate::numeric::{Fingerprint, mean_and_sd, sample};
 
@@ -46,15 +48,11 @@ pub struct Saving {
     pub no_prior: f64,
 }
 
-/// Replays some of `samples` under `problem`, whose domain `spec` describes. There is no replay
+/// Replays some of `samples` under `outcomes`, whose domain `spec` describes. There is no replay
 /// without a few samples, and one that was measured at many sites.
-pub fn savings(
-    problem: &Problem,
-    spec: &DomainSpec,
-    samples: &[Arc<PriorData>],
-) -> Option<Savings> {
-    let fullest = samples.iter().map(|sample| sample.values.len()).max()?;
-    let is_full = |&index: &usize| samples[index].values.len() >= LEAST_VALUES.max(fullest / 2);
+pub fn savings(outcomes: &Outcomes, spec: &DomainSpec, samples: &[Scan]) -> Option<Savings> {
+    let fullest = samples.iter().map(Scan::least_count).max()?;
+    let is_full = |&index: &usize| samples[index].least_count() >= LEAST_VALUES.max(fullest / 2);
     let full: Vec<usize> = (0..samples.len())
         .filter(is_full)
         .filter(|_| samples.len() >= LEAST_SAMPLES)
@@ -65,11 +63,26 @@ pub fn savings(
     // Learning is the slow part, and a long history hardly misses a twentieth of itself.
     let replay_group = |left_out: &[usize]| {
         let rest = (0..samples.len()).filter(|index| !left_out.contains(index));
-        let rest: Vec<_> = rest.map(|index| Arc::clone(&samples[index])).collect();
-        let prior = Arc::new(learn(&problem.domain, problem.model.value_scale, &rest)?.prior);
+        let learn_one = |outcome: usize| {
+            let (problem, rest) = (
+                &outcomes[outcome].problem,
+                rest.clone().map(|index| &samples[index]),
+            );
+            Some(Arc::new(
+                learn(
+                    &problem.domain,
+                    problem.model.value_scale,
+                    &of_outcome(rest, outcome),
+                )?
+                .prior,
+            ))
+        };
+        let priors = (0..outcomes.len())
+            .map(learn_one)
+            .collect::<Option<Vec<_>>>()?;
         let replayed = left_out
             .par_iter()
-            .filter_map(|&index| replay(problem, spec, &prior, &samples[index]));
+            .filter_map(|&index| replay(outcomes, spec, &priors, &samples[index]));
         Some(replayed.collect::<Vec<_>>())
     };
     let groups = chosen.par_chunks((samples.len() / 20).max(1));
@@ -103,71 +116,81 @@ pub fn savings(
     })
 }
 
-/// The errors of the three ways on the sites of one sample.
+/// The errors of the three ways on the sites at which one sample has every outcome.
 fn replay(
-    problem: &Problem,
+    outcomes: &Outcomes,
     spec: &DomainSpec,
-    prior: &Arc<PriorData>,
-    sample: &PriorData,
+    priors: &[Arc<PriorData>],
+    sample: &Scan,
 ) -> Option<[Vec<f64>; 3]> {
-    let sites = sample
-        .points
-        .iter()
-        .filter(|point| is_in_bounds(&problem.domain, point))
-        .map(|point| problem.domain.name_point(point));
+    let (whole, mut readings) = (&outcomes.lead().domain, sample.readings());
+    readings.retain(|reading| {
+        is_in_bounds(whole, &reading.point) && reading.value.0.iter().all(Option::is_some)
+    });
     let spec = DomainSpec {
         axes: spec.axes.clone(),
-        candidates: Some(sites.collect()),
+        candidates: Some(
+            readings
+                .iter()
+                .map(|reading| whole.name_point(&reading.point))
+                .collect(),
+        ),
         region: spec.region.clone(),
         ..DomainSpec::default()
     };
     let domain = Arc::new(Domain::new(&spec).ok()?);
-    let mut truth = vec![f64::NAN; domain.candidates().len()];
-    for (point, &value) in sample.points.iter().zip(&sample.values) {
-        domain
-            .candidate_index(point)
-            .inspect(|&site| truth[site] = value);
+    let mut truth = vec![Values(vec![None; outcomes.len()]); domain.candidates().len()];
+    for Reading { point, value, .. } in readings {
+        if let Some(site) = domain.candidate_index(&point) {
+            truth[site] = value;
+        }
     }
     let count = MOST_READINGS.min(truth.len() / 2);
-    let informed = Problem {
-        domain,
-        priors: vec![Arc::clone(prior)],
-        ..problem.clone()
-    };
-    let alone = Problem {
+    let informed = changed(outcomes, |outcome, problem| Problem {
+        domain: Arc::clone(&domain),
+        priors: vec![Arc::clone(&priors[outcome])],
+        ..problem
+    });
+    let alone = changed(&informed, |_, problem| Problem {
         priors: Vec::new(),
-        ..informed.clone()
-    };
-    let fixed = plan(&Arc::new(informed.clone()), count).ok()?.points;
-    let asked = |study: &Study| Some(study.ask()?.point);
+        ..problem
+    });
+    let fixed = plan(&informed, count).ok()?.points;
+    let asked = |study: &Study<Values>| Some(study.ask()?.point);
     Some([
-        errors(informed.clone(), &truth, count, asked)?,
-        errors(informed, &truth, count, |study| {
+        errors(&informed, &truth, count, asked)?,
+        errors(&informed, &truth, count, |study| {
             fixed.get(study.readings().len()).cloned()
         })?,
-        errors(alone, &truth, count, asked)?,
+        errors(&alone, &truth, count, asked)?,
     ])
 }
 
+/// Only the sites whose side the `truth` settles are counted, and there must be some.
 fn errors(
-    problem: Problem,
-    truth: &[f64],
+    outcomes: &Outcomes,
+    truth: &[Values],
     count: usize,
-    next: impl Fn(&Study) -> Option<Point>,
+    next: impl Fn(&Study<Values>) -> Option<Point>,
 ) -> Option<Vec<f64>> {
-    let (domain, target) = (Arc::clone(&problem.domain), problem.target);
-    let error = |study: &Study| {
-        let means = study.fit().map().mean.into_iter().zip(truth);
-        means
-            .filter(|&(mean, &value)| target.contains(mean) != target.contains(value))
+    let sides = Vec::from_iter(
+        truth
+            .iter()
+            .map(|read| is_inside(outcomes, |outcome| Some(read.0[outcome]?.into()))),
+    );
+    let settled = Some(sides.iter().flatten().count()).filter(|&count| count > 0)?;
+    let error = |study: &Study<Values>| {
+        let guesses = guesses(study.fit()).into_iter().zip(&sides);
+        guesses
+            .filter(|&(guess, side)| *side == Some(!guess))
             .count() as f64
-            / truth.len() as f64
+            / settled as f64
     };
-    let mut study = Study::new(problem).ok()?;
+    let mut study = Study::<Values>::new(outcomes.clone()).ok()?;
     let mut errors = vec![error(&study)];
     for _ in 0..count {
         let point = next(&study)?;
-        let value = truth[domain.candidate_index(&point)?];
+        let value = truth[outcomes.lead().domain.candidate_index(&point)?].clone();
         study
             .tell(Reading {
                 point,
@@ -178,4 +201,18 @@ fn errors(
         errors.push(error(&study));
     }
     Some(errors)
+}
+
+/// Whether the best guess of each cell is in the target set.
+fn guesses(fit: &Fit) -> Vec<bool> {
+    let Problem { domain, target, .. } = &**fit.problem();
+    if fit.outcomes().are_several() {
+        let chances = fit.predict_jointly(domain.cells().points()).probability;
+        return chances.into_iter().map(|chance| chance > 0.5).collect();
+    }
+    fit.map()
+        .mean
+        .into_iter()
+        .map(|mean| target.contains(mean))
+        .collect()
 }

@@ -270,7 +270,7 @@ fn histories_that_show_nothing_still_give_a_sound_prior() {
 #[test]
 fn a_fixed_plan_errs_about_as_much_as_it_says() {
     let problem = Arc::new(problem(&history(30, 225)));
-    let (few, more) = (plan(&problem, 1).unwrap(), plan(&problem, 6).unwrap());
+    let [few, more] = [1, 6].map(|count| plan(&Arc::clone(&problem).into(), count).unwrap());
     assert_eq!((more.points.len(), &more.points[0]), (6, &few.points[0]));
     assert!(more.wrong_share < few.wrong_share / 2.0);
 
@@ -287,8 +287,15 @@ fn a_fixed_plan_errs_about_as_much_as_it_says() {
 
 #[test]
 fn the_replay_needs_full_samples_and_shows_the_series_ahead_of_no_prior() {
-    assert_eq!(savings(&problem(&[]), &spec(), &history(8, 10)), None);
-    let savings = savings(&problem(&[]), &spec(), &history(4, 40)).unwrap();
+    let replay = |history: Vec<Arc<PriorData>>| {
+        savings(
+            &problem(&[]).into(),
+            &spec(),
+            &Vec::from_iter(history.into_iter().map(Scan::from)),
+        )
+    };
+    assert_eq!(replay(history(8, 10)), None);
+    let savings = replay(history(4, 40)).unwrap();
     assert_eq!((savings.samples, savings.steps.len()), (4, 21));
     assert!(
         savings.steps[5].series < savings.steps[5].no_prior,
@@ -303,13 +310,13 @@ fn ramp(point: &[f64]) -> f64 {
 
 #[test]
 fn a_scan_with_gaps_is_counted_and_its_gaps_may_lie_on_either_side() {
-    let scan = measured(cells(0..180), ramp);
+    let scan = measured(cells(0..180), ramp).into();
     let judged = |require| {
         let terms = Terms {
             require: Some(require),
             ..Terms::default()
         };
-        Reviewer::new(&Arc::new(problem(&[])), &terms).review(&scan)
+        Reviewer::new(&problem(&[]).into(), &terms).review(&scan)
     };
     // By hand: columns 4 to 11 of the twelve that were scanned are above, and three were not scanned.
     let expected = Review {
@@ -341,7 +348,7 @@ fn a_scan_counts_each_site_once_and_nothing_beyond_the_map() {
         let steps = (0..10 * a_unit).chain(0..2 * a_unit);
         let sites = steps.map(|step| [f64::from(step) / f64::from(a_unit)]);
         let scan = measured(Points::from_rows(1, sites), ramp);
-        let review = Reviewer::new(&problem, &Terms::default()).review(&scan);
+        let review = Reviewer::new(&problem.into(), &Terms::default()).review(&scan.into());
         assert_eq!(review.share_interval, Some([share; 2]));
     }
 }

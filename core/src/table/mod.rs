@@ -21,27 +21,40 @@ pub use cells::column::{Column, KnownAxis};
 pub use cells::names::{escape_text, is_garbled, own_column};
 pub use cells::well::Plate;
 pub use error::{Choice, TableError};
-pub use options::Options;
+pub use options::{KnownOutcome, Options, Takes};
 pub use roles::{ANSWER_COLUMNS, OutputList, ReadingRow, Sample, Samples, Sites, Values};
 
+/// What a file holds of each outcome, by name. There is at least one, and the only one may have no name.
+pub type ByOutcome<T> = Vec<(String, T)>;
+
 /// Reads points and their values. If there are `known` axes, the result has those, in their order.
+/// Of several outcomes, it gives the first.
 pub fn read_values(
     bytes: &[u8],
     known: &[KnownAxis],
     options: &Options,
 ) -> Result<Values, TableError> {
+    Ok(read_outcomes(bytes, known, options)?.swap_remove(0).1)
+}
+
+/// The same for each outcome that the file holds.
+pub fn read_outcomes(
+    bytes: &[u8],
+    known: &[KnownAxis],
+    options: &Options,
+) -> Result<ByOutcome<Values>, TableError> {
     options.check_one_sample()?;
     trials::read(bytes, options, |content, options| {
         roles::values(content, known, options)
     })
 }
 
-/// Reads one sample or many, as [`read_values`] reads one.
+/// Reads one sample or many, as [`read_outcomes`] reads one.
 pub fn read_samples(
     bytes: &[u8],
     known: &[KnownAxis],
     options: &Options,
-) -> Result<Samples, TableError> {
+) -> Result<ByOutcome<Samples>, TableError> {
     trials::read(bytes, options, |content, options| {
         roles::samples(content, known, options)
     })

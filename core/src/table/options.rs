@@ -12,8 +12,10 @@ pub struct Options {
     pub axes: Option<Vec<String>>,
     /// The column of values, by name or number from 1.
     pub value: Option<String>,
-    /// Whether values must lie above zero, as on a log scale. The campaign sets this, not the user.
-    pub needs_positive: bool,
+    /// What the campaign measures; by default one number. The campaign sets this, not the user.
+    pub outcomes: Vec<KnownOutcome>,
+    /// Those of them that the file is of, by name. By default its headings say.
+    pub outcome: Vec<String>,
     /// What tells a history's samples apart.
     pub(super) sample: Vec<String>,
     pub(super) sheet: Option<String>,
@@ -28,6 +30,35 @@ pub struct Options {
     pub(super) dates: Option<Dates>,
     /// For each axis by name, where its lowest and its highest level lie.
     pub(super) extent: Vec<(String, [f64; 2])>,
+}
+
+/// Something that the campaign measures, of which the file may hold values.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct KnownOutcome {
+    /// Matched to a column's name as an axis's is. A campaign's only one may have none.
+    pub name: String,
+    /// What its values may be.
+    pub takes: Takes,
+}
+
+/// The values that an outcome takes. Wherever a number will do, so will a limit.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Takes {
+    /// Any number.
+    #[default]
+    Numbers,
+    /// Those above zero, as on a log scale.
+    PositiveNumbers,
+    /// Passes and fails, or in a prior numbers.
+    Trials,
+    /// Whatever the file holds, since there is no campaign yet.
+    Anything,
+}
+
+impl Takes {
+    pub(super) fn admits_trials(self) -> bool {
+        matches!(self, Self::Trials | Self::Anything)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -135,7 +166,7 @@ pub enum Header {
 
 impl Options {
     /// The name of every option.
-    pub const NAMES: [&str; 14] = [
+    pub const NAMES: [&str; 15] = [
         "axes",
         "value",
         "sheet",
@@ -150,6 +181,7 @@ impl Options {
         "dates",
         "extent",
         "sample",
+        "outcome",
     ];
 
     /// Takes one option of a query or form, and returns false if it is not about tables.
@@ -172,6 +204,10 @@ impl Options {
                 self.sample = split_names(text)
                     .filter(|items| items.len() <= limits::AXES.most)
                     .ok_or_else(|| refuse("a column, FIRST..LAST, columns, blocks or none"))?;
+            }
+            "outcome" => {
+                self.outcome = split_names(text)
+                    .ok_or_else(|| refuse("an outcome's name, or several with commas between"))?
             }
             "sheet" => self.sheet = Some(text.to_owned()),
             "where" if text.contains(':') => {
@@ -251,6 +287,30 @@ impl Options {
         Err(TableError::invalid(
             "sample= is for a series' history; pick one sample with where=, block= or value=",
         ))
+    }
+
+    /// The outcomes that `outcome=` names, or else all.
+    pub(super) fn wanted_outcomes(&self) -> impl Iterator<Item = &KnownOutcome> + Clone {
+        let is_wanted = |known: &&KnownOutcome| {
+            self.outcome.is_empty()
+                || self
+                    .outcome
+                    .iter()
+                    .any(|name| name.to_lowercase() == known.name.to_lowercase())
+        };
+        self.outcomes.iter().filter(is_wanted)
+    }
+
+    /// That outcome, if there is just one.
+    pub(super) fn sole_outcome(&self) -> Option<&KnownOutcome> {
+        let mut wanted = self.wanted_outcomes();
+        wanted.next().filter(|_| wanted.next().is_none())
+    }
+
+    /// What that one takes.
+    pub(super) fn takes(&self) -> Takes {
+        self.sole_outcome()
+            .map_or(Takes::Numbers, |outcome| outcome.takes)
     }
 
     /// Whether the options speak of columns, which only a table has.

@@ -58,7 +58,7 @@ pub(super) fn read(folder: &Path) -> Result<Task> {
         limits: Vec::new(),
         layout: Layout::Scattered,
         points: points(&domain, &source)?,
-        values: source.values,
+        values: source.values.iter().map(|value| value.number()).collect(),
         sds: Vec::new(),
         variation: None,
     };
@@ -96,7 +96,11 @@ fn read_table(bytes: &[u8], known: &[KnownAxis]) -> Result<Values> {
     let mut options = Options::default();
     options.value = names.pop();
     options.axes = known.is_empty().then_some(names);
-    Ok(table::read_values(bytes, known, &options)?)
+    let read = table::read_values(bytes, known, &options)?;
+    if let Some(limit) = read.values.iter().find(|value| value.beyond().is_some()) {
+        bail!("a replay needs every value as a number, and one is {limit}");
+    }
+    Ok(read)
 }
 
 fn named_points(table: &Values) -> Vec<NamedPoint> {
@@ -125,7 +129,7 @@ fn truth(domain: &Domain, measured: &Values) -> Result<Vec<f64>> {
         let (total, count) = &mut sums[domain
             .candidate_index(point)
             .context("a measured point is not a candidate")?];
-        (*total, *count) = (*total + value, *count + 1.0);
+        (*total, *count) = (*total + value.number(), *count + 1.0);
     }
     Ok(sums
         .into_iter()

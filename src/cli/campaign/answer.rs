@@ -3,16 +3,53 @@
 use serde_json::Value;
 
 use super::text::percent;
-use crate::client::Campaign;
+use crate::client::{Campaign, Rule, Sought};
 
-/// The values that a level set campaign seeks.
-pub fn target(campaign: &Campaign) -> Option<String> {
-    let (threshold, side) = (campaign.threshold.as_ref()?, campaign.side.as_deref()?);
-    Some(sought(threshold, side, campaign.unit.as_deref()))
+/// What is true of the target set, such as "lead is below 80 ppm and boot passes".
+pub fn condition(sought: &Sought) -> Option<String> {
+    let clause = |name: &str, rule: &Rule| match (
+        rule.is_trial(),
+        rule.side.as_deref()?,
+        rule.threshold.as_ref()?.as_f64(),
+    ) {
+        (true, "above", Some(0.5)) => Some(format!("{name} passes")),
+        (true, "below", Some(0.5)) => Some(format!("{name} fails")),
+        (true, side, chance) => Some(format!(
+            "the chance that {name} passes is {side} {}",
+            chance?
+        )),
+        (false, ..) => Some(format!("{name} is {}", values(rule)?)),
+    };
+    if sought.outcomes.is_empty() {
+        return clause(
+            if sought.only.is_trial() {
+                "the test"
+            } else {
+                "the value"
+            },
+            &sought.only,
+        );
+    }
+    let clauses = sought
+        .outcomes
+        .iter()
+        .map(|outcome| clause(&outcome.name, &outcome.rule));
+    Some(clauses.collect::<Option<Vec<_>>>()?.join(" and "))
 }
 
-/// The values on one side of a threshold, such as "below 80 µs".
-pub fn sought(threshold: &Value, side: &str, unit: Option<&str>) -> String {
+/// The target set in brief: "below 80 µs" of a single number, and otherwise where its condition holds.
+pub fn target(sought: &Sought) -> Option<String> {
+    let of_number = values(&sought.only).filter(|_| !sought.only.is_trial());
+    of_number.or_else(|| Some(format!("where {}", condition(sought)?)))
+}
+
+/// The values on one side of a threshold.
+fn values(rule: &Rule) -> Option<String> {
+    let (threshold, side, unit) = (
+        rule.threshold.as_ref()?,
+        rule.side.as_deref()?,
+        rule.unit.as_deref(),
+    );
     let edges = match threshold {
         Value::Array(ends) => Vec::from_iter(ends.iter().map(number)).join(" and "),
         edge => number(edge),
@@ -22,7 +59,7 @@ pub fn sought(threshold: &Value, side: &str, unit: Option<&str>) -> String {
         side => side,
     };
     let unit = unit.unwrap_or_default();
-    format!("{side} {edges} {unit}").trim_end().to_owned()
+    Some(format!("{side} {edges} {unit}").trim_end().to_owned())
 }
 
 /// The warning about a sample that is unlike those of its series.
@@ -39,7 +76,7 @@ pub fn answer(campaign: &Campaign) -> Option<String> {
     let [least, most] = summary.target_share_interval?.map(percent);
     Some(format!(
         "{share} is {}, likely {least} to {most}; about {wrong} of the map may be wrong",
-        target(campaign)?
+        target(&campaign.sought)?
     ))
 }
 

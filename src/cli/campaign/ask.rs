@@ -6,7 +6,7 @@ use anyhow::ensure;
 use clap::Args;
 use serde_json::json;
 
-use super::text::{ABSENT, Style, estimate, print_json, print_table};
+use super::text::{ABSENT, Style, estimate, percent, print_json, print_table};
 use crate::cli::exit::Ending;
 use crate::cli::output::{Destination, remark};
 use crate::cli::remote::RemoteCampaign;
@@ -77,7 +77,9 @@ impl Arguments {
 fn row(suggestion: &Suggestion) -> Vec<String> {
     let expected = match suggestion.mean.zip(suggestion.sd) {
         Some((mean, sd)) => estimate(mean, sd),
-        None => ABSENT.to_owned(),
+        None => suggestion.probability.map_or(ABSENT.to_owned(), |chance| {
+            format!("{} likely in the target", percent(chance))
+        }),
     };
     iter::once(suggestion.id.to_string())
         .chain(suggestion.point.values().map(ToString::to_string))

@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 use super::input::{assignment, attach, given};
 use crate::client::Attachment;
 
+const SIDES: [&str; 4] = ["above", "below", "between", "outside"];
+
 /// Its subcommand declares the group `source`: the flags that can give a domain.
 #[derive(Args)]
 pub struct Description {
@@ -32,11 +34,27 @@ pub struct Description {
     /// Axes whose two ends meet, such as theta:360, or none
     #[arg(long, value_name = "AXIS:PERIOD")]
     period: Option<String>,
+    /// Axes along which the value only moves one way, such as volts:increasing,mhz:decreasing
+    #[arg(long, value_name = "AXIS:DIRECTION")]
+    monotonic: Option<String>,
+    /// What the instrument gives. For pass_fail the threshold is a chance of a pass, by default above 0.5
+    #[arg(long = "type", value_name = "TYPE", value_parser = ["number", "pass_fail"])]
+    reading_type: Option<String>,
+    /// For pass_fail: the chance of a pass where there is nothing to find, as 0.5 in a choice of two
+    #[arg(long, value_name = "CHANCE", value_parser = number)]
+    guess_rate: Option<f64>,
+    /// For pass_fail: the chance of a fail where a pass should be sure
+    #[arg(long, value_name = "CHANCE", value_parser = number)]
+    lapse_rate: Option<f64>,
+    /// One of several outcomes that must all hold: lead:below:200, ph:between:6,8 or boots:pass_fail.
+    /// Add :log to model its logarithm; may be repeated
+    #[arg(long, value_name = "NAME:SIDE:THRESHOLD", value_parser = outcome)]
+    outcome: Vec<Value>,
     /// A number, or LOW,HIGH for a window
     #[arg(long, allow_hyphen_values = true, value_parser = threshold)]
     threshold: Option<String>,
     /// The side of the threshold that is sought
-    #[arg(long, value_parser = ["above", "below", "between", "outside"])]
+    #[arg(long, value_parser = SIDES)]
     side: Option<String>,
     /// The unit of the value, such as µs
     #[arg(long)]
@@ -94,7 +112,13 @@ impl Description {
         let require = at_least.or(self.share_at_most.map(|it| json!({"share_at_most": it})));
         let travel = (self.speed)
             .map(|speed| json!({"speed": speed, "reading_seconds": self.reading_seconds}));
+        let outcomes = (!self.outcome.is_empty()).then(|| Value::from(self.outcome).to_string());
         let fields = given([
+            ("type", self.reading_type),
+            ("guess_rate", self.guess_rate.map(|rate| rate.to_string())),
+            ("lapse_rate", self.lapse_rate.map(|rate| rate.to_string())),
+            ("outcomes", outcomes),
+            ("monotonic", self.monotonic),
             ("threshold", self.threshold),
             ("side", self.side),
             ("unit", self.unit),
@@ -121,6 +145,25 @@ fn threshold(text: &str) -> Result<String, &'static str> {
         [Some(edge)] => Ok(format!("{edge:?}")),
         [Some(low), Some(high)] => Ok(format!("[{low:?}, {high:?}]")),
         _ => Err("expected a number such as 81.5, or a window such as 98,102"),
+    }
+}
+
+/// Rewrites an outcome as JSON. It is read from its end, since a name may hold colons.
+fn outcome(text: &str) -> Result<Value, &'static str> {
+    const EXPECTED: &str =
+        "expected NAME:SIDE:THRESHOLD, such as lead:below:200, or NAME:pass_fail";
+    if let Some(name) = text.strip_suffix(":pass_fail") {
+        return Ok(json!({"name": name, "type": "pass_fail"}));
+    }
+    let (text, scale) = text
+        .strip_suffix(":log")
+        .map_or((text, "linear"), |rest| (rest, "log"));
+    match text.rsplitn(3, ':').collect::<Vec<_>>()[..] {
+        [edges, side, name] if SIDES.contains(&side) => {
+            let edges: Value = threshold(edges)?.parse().map_err(|_| EXPECTED)?;
+            Ok(json!({"name": name, "side": side, "threshold": edges, "value_scale": scale}))
+        }
+        _ => Err(EXPECTED),
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod answer;
 pub mod archive;
 mod ask;
+mod boundary;
 pub mod create;
 pub mod description;
 pub mod input;
@@ -29,6 +30,8 @@ pub enum Command {
     Tell(Box<tell::Arguments>),
     /// Get the map as a table, a picture, polygons or a raster
     Map(map::Arguments),
+    /// List where the threshold is crossed along one axis, for each setting of the others
+    Boundary(boundary::Arguments),
     /// Save the answer, the map and every reading as one HTML file that prints well
     Report(report::Arguments),
     /// Save a whole campaign as one file
@@ -46,6 +49,7 @@ impl Command {
             Self::Ask(arguments) => arguments.run(),
             Self::Tell(arguments) => arguments.run(),
             Self::Map(arguments) => arguments.run(),
+            Self::Boundary(arguments) => arguments.run(),
             Self::Report(arguments) => arguments.run(),
             Self::Export(arguments) => arguments.run(),
             Self::Import(arguments) => arguments.run(),

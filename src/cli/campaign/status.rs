@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::answer::{answer, target, unusual, verdict};
+use super::answer::{answer, condition, unusual, verdict};
 use super::text::{Style, estimate, labelled, listed, percent, print_json, print_table};
 use crate::cli::remote::RemoteCampaign;
 use crate::client::{Campaign, Posterior, Request, Summary};
@@ -43,9 +43,9 @@ impl Arguments {
 
 /// What a campaign is, as rows of a table.
 pub fn describe(campaign: &Campaign) -> Vec<Vec<String>> {
-    let goal = target(campaign).map_or_else(
+    let goal = condition(&campaign.sought).map_or_else(
         || campaign.kind.clone(),
-        |target| format!("where the value is {target}"),
+        |condition| format!("where {condition}"),
     );
     let priors = campaign.priors.iter().map(|prior| {
         let name = prior.name.as_deref().unwrap_or("unnamed");
@@ -95,7 +95,15 @@ fn findings(summary: &Summary) -> Vec<Vec<String>> {
         .map(|share| format!("roughly {:.0}% fewer readings", 100.0 * share));
     let waiting = (summary.stop.waiting_for.iter())
         .flat_map(|one| labelled([("Waiting for", Some(one.detail.clone()))]));
-    let mut rows = labelled([
+    let outcomes = summary.outcomes.iter().map(|(name, own)| {
+        let [holding, limiting] = [own.target_share, own.limiting_share].map(percent);
+        vec![
+            format!("Outcome {name}"),
+            format!("holds on {holding}, and is the limit on {limiting}"),
+        ]
+    });
+    let mut rows = Vec::from_iter(outcomes);
+    rows.extend(labelled([
         ("Area", area),
         ("Undecided", summary.undecided_share.map(percent)),
         ("Expected F1", expected_f1),
@@ -110,7 +118,7 @@ fn findings(summary: &Summary) -> Vec<Vec<String>> {
             summary.experiments_disagree.then(|| "disagree".to_owned()),
         ),
         ("Advice", Some(advice)),
-    ]);
+    ]));
     rows.extend(waiting);
     rows
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use clap::{ArgGroup, Args};
+use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use uuid::Uuid;
@@ -14,6 +15,7 @@ use crate::cli::output::print;
 use crate::cli::remote::RemoteCampaign;
 use crate::client::{Client, Request};
 use strandline_core::domain::{Axis, Coordinate, NamedPoint};
+use strandline_core::value::Written;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("subject").required(true).multiple(true)))]
@@ -24,9 +26,10 @@ pub struct Arguments {
     /// Where it was measured, once for each axis. Needed if that is not the suggested point
     #[arg(long, value_name = "AXIS=VALUE", group = "subject")]
     point: Vec<String>,
-    /// The reading; with --file, the column that holds the readings
+    /// The reading: a number, a limit such as '<5', pass or fail, or OUTCOME=READING once for each
+    /// outcome. With --file, the column that holds the readings
     #[arg(long, allow_hyphen_values = true, required_unless_present_any = ["failed", "file"])]
-    value: Option<String>,
+    value: Vec<String>,
     /// This reading's own noise, as a standard deviation
     #[arg(long, value_parser = number)]
     sd: Option<f64>,
@@ -36,6 +39,9 @@ pub struct Arguments {
     /// A filled work list, any table of readings, or JSON; - for standard input
     #[arg(long, group = "subject", conflicts_with_all = ["suggestion", "point", "sd", "failed"])]
     file: Option<PathBuf>,
+    /// The outcome that the file is of, if its headings name none
+    #[arg(long, value_name = "NAME", requires = "file")]
+    outcome: Option<String>,
     /// Replace a stored answer that differs, and keep the old one in the history
     #[arg(long, value_parser = ["correct"])]
     changed: Option<String>,
@@ -70,7 +76,15 @@ impl Arguments {
         let (client, id) = self.campaign.connect()?;
         let path = format!("/{id}/tell");
         let mut request = match &self.file {
-            Some(file) => Request::post_bytes(path, read(file)?).query("value", self.value),
+            Some(file) => {
+                ensure!(
+                    self.value.len() < 2,
+                    "with --file, --value names one column; head each outcome's column with its name"
+                );
+                Request::post_bytes(path, read(file)?)
+                    .query("value", self.value)
+                    .query("outcome", self.outcome)
+            }
             None => Request::post_json(path, &self.report(&client, id)?),
         };
         let intent = given([("changed", self.changed), ("duplicates", self.duplicates)]);
@@ -90,7 +104,8 @@ impl Arguments {
     }
 
     fn report(&self, client: &Client, id: Uuid) -> anyhow::Result<Value> {
-        let value = self.value.as_deref().map(number).transpose();
+        let mut values = readings(&self.value)?;
+        let value = values.shift_remove("");
         let point = match self.point[..] {
             [] => None,
             _ => Some(point(&self.point, &client.axes(id)?)?),
@@ -98,11 +113,32 @@ impl Arguments {
         Ok(json!({
             "suggestion": self.suggestion,
             "point": point,
-            "value": value.context("--value is not a reading; for a failure use --failed")?,
+            "value": value,
+            "values": (!values.is_empty()).then_some(values),
             "sd": self.sd,
             "failed": self.failed,
         }))
     }
+}
+
+/// Each reading by the name of its outcome, which is empty where none is given.
+fn readings(texts: &[String]) -> anyhow::Result<IndexMap<&str, Written>> {
+    let mut readings = IndexMap::new();
+    for text in texts {
+        // A name may hold an equals sign, and so may a limit, as in `<=5`.
+        let named = text
+            .match_indices('=')
+            .map(|(at, _)| (&text[..at], &text[at + 1..]));
+        let mut ways = [("", text.as_str())].into_iter().chain(named);
+        let (name, reading) = ways.find_map(|(name, reading)| Some((name, reading.parse().ok()?))).with_context(|| {
+            format!("--value is not a reading such as 81.4, '<5' or pass: {text:?}; if there is none, use --failed")
+        })?;
+        ensure!(
+            readings.insert(name, reading).is_none(),
+            "--value is given twice for one outcome: {text:?}"
+        );
+    }
+    Ok(readings)
 }
 
 /// Only the axis knows whether `007` is a number or a label, and where its own name ends.

@@ -141,6 +141,12 @@ fn outcome(entry: &Entry, exit: Exit, expected: &Expected) -> anyhow::Result<Out
         (Exit::Cancelled, _) => Outcome::Interrupted,
         (Exit::TimedOut, _) => Outcome::Failed("it timed out".to_owned()),
         (_, Ok(Said::Failure(Failure::Unreachable))) => Outcome::Unreachable,
+        // A crash may print FAIL too, so this is no reading. But testers often exit so, and need telling.
+        (Exit::Failed { status }, Ok(Said::Reading(reading))) if reading["value"] == false => {
+            Outcome::Failed(format!(
+                "{status}: to report a fail as a reading, print it and exit with 0"
+            ))
+        }
         (Exit::Failed { status }, _) => Outcome::Failed(match entry.last_message()? {
             Some(message) => format!("{status}: {message}"),
             None => status,

@@ -129,7 +129,7 @@ impl Rig {
         progress.finish(outcome.as_deref().ok(), spool.pending()?.len());
         // Every reading is safe by now, so an answer that cannot be had fails nothing.
         if outcome.is_ok()
-            && campaign.side.is_some()
+            && campaign.kind != "calibration"
             && let Ok(settled) = client.settled_campaign(id)
         {
             progress.conclude(&settled);

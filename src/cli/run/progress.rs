@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::entry::Entry;
 use crate::cli::campaign::answer::{answer, unusual, verdict};
 use crate::cli::output::{inert, print, remark};
 use crate::client::Campaign;
+use strandline_core::value::{self, Written};
 
 const TICK: Duration = Duration::from_millis(200);
 
@@ -52,7 +54,20 @@ impl Progress {
     /// Logs a reading that the server has stored.
     pub fn told(&self, entry: &Entry, reading: &Value) {
         self.line.inc(1);
-        let shown = reading.get("value").map(Value::to_string);
+        let spelt = |value: &Value| {
+            Written::deserialize(value).map_or_else(
+                |_| value.to_string(),
+                |read| match read.value() {
+                    value::Value::Number(_) => value.to_string(),
+                    _ => read.to_string(),
+                },
+            )
+        };
+        let named = reading["values"].as_object().map(|values| {
+            let read = values.iter().filter(|(_, value)| !value.is_null());
+            Vec::from_iter(read.map(|(name, value)| format!("{name}={}", spelt(value)))).join(" ")
+        });
+        let shown = named.or_else(|| reading.get("value").map(spelt));
         self.log(&format!(
             "{}  {}",
             place(entry),

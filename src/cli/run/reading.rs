@@ -3,12 +3,14 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::client::Campaign;
+use crate::client::{Campaign, Sought};
 use strandline_core::campaign::Failure;
+use strandline_core::value::{self, Beyond, Written};
 
 /// The fields of a tell that a program may fill.
-const FIELDS: [&str; 7] = [
+const FIELDS: [&str; 8] = [
     "value",
+    "values",
     "outputs",
     "failed",
     "sd",
@@ -19,10 +21,14 @@ const FIELDS: [&str; 7] = [
 /// How much of a line to show in a message.
 const EXCERPT: usize = 60;
 
-/// What bare numbers mean to a campaign.
+/// What a campaign needs of a program that prints no JSON.
 pub enum Expected<'a> {
-    /// One number: a reading, or a discrepancy.
+    /// One number or limit: a reading, or a discrepancy.
     Value,
+    /// A pass or a fail.
+    Trial,
+    /// Some of these outcomes, by name.
+    Outcomes(Vec<&'a str>),
     /// A simulator's outputs for the only experiment.
     Outputs(&'a str),
     /// Nothing, since there are several experiments.
@@ -43,10 +49,16 @@ pub enum Said {
 pub enum Unreadable {
     #[error("the program printed nothing")]
     Empty,
-    #[error("the program's last line is not a number such as 81.4: {0:?}")]
+    #[error("the program's last line is not a number such as 81.4, or a limit such as <5: {0:?}")]
     NotANumber(String),
-    #[error(r#"the program printed several numbers; print one, or end with {{"value": 81.4}}"#)]
-    SeveralNumbers,
+    #[error("the program's last line is not PASS or FAIL, or 1 or 0: {0:?}")]
+    NotATrial(String),
+    #[error(
+        "the program must end with NAME=READING for each of {0:?} that it measured, once each, and printed {1:?}"
+    )]
+    NotNamed(Vec<String>, String),
+    #[error(r#"the program printed several readings; print one, or end with {{"value": 81.4}}"#)]
+    SeveralReadings,
     #[error(
         r#"with several experiments, the program must end with {{"outputs": {{"NAME": […]}}}}"#
     )]
@@ -59,7 +71,15 @@ pub enum Unreadable {
 
 impl<'a> Expected<'a> {
     pub fn by(campaign: &'a Campaign) -> Self {
+        let Sought { only, outcomes } = &campaign.sought;
         match campaign.experiments.as_deref() {
+            _ if only.is_trial() => Self::Trial,
+            _ if !outcomes.is_empty() => Self::Outcomes(
+                outcomes
+                    .iter()
+                    .map(|outcome| outcome.name.as_str())
+                    .collect(),
+            ),
             None | Some([]) => Self::Value,
             Some([only]) => Self::Outputs(&only.name),
             Some(_) => Self::NamedOutputs,
@@ -72,21 +92,32 @@ pub fn read(output: &str, expected: &Expected) -> Result<Said, Unreadable> {
     let text = output.trim_start_matches('\u{feff}').trim();
     if text.ends_with('}') {
         let start = text.rfind("\n{").unwrap_or(0);
-        return read_object(&text[start..]);
+        return read_object(&text[start..], expected);
     }
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     let lines: Vec<_> = lines.collect();
     let (last, earlier) = lines.split_last().ok_or(Unreadable::Empty)?;
-    let not_a_number = || Unreadable::NotANumber(last.chars().take(EXCERPT).collect());
+    let not_a_number = || Unreadable::NotANumber(excerpt(last));
     let reading = match expected {
         Expected::Value => {
-            let value = number(last).ok_or_else(not_a_number)?;
+            let value = quantity(last).ok_or_else(not_a_number)?;
             // The last might be a reading's sd, or a count.
-            if earlier.iter().any(|line| line.parse::<f64>().is_ok()) {
-                return Err(Unreadable::SeveralNumbers);
+            if earlier
+                .iter()
+                .any(|line| line.parse::<f64>().is_ok() || quantity(line).is_some())
+            {
+                return Err(Unreadable::SeveralReadings);
             }
             json!({"value": value})
         }
+        Expected::Trial => {
+            let passed = trial(last).ok_or_else(|| Unreadable::NotATrial(excerpt(last)))?;
+            if earlier.iter().any(|line| trial(line).is_some()) {
+                return Err(Unreadable::SeveralReadings);
+            }
+            json!({"value": passed})
+        }
+        Expected::Outcomes(names) => json!({"values": named_values(&lines, names)?}),
         Expected::Outputs(experiment) => {
             numbers(last).ok_or_else(not_a_number)?;
             // A stray or missing number gives the wrong count, which the server refuses.
@@ -104,9 +135,71 @@ pub fn read(output: &str, expected: &Expected) -> Result<Said, Unreadable> {
     Ok(Said::Reading(reading))
 }
 
-fn read_object(text: &str) -> Result<Said, Unreadable> {
+/// The `NAME=READING` pairs that end the output, on one line or on several.
+fn named_values(lines: &[&str], names: &[&str]) -> Result<Map<String, Value>, Unreadable> {
+    let refuse = |line: &str| {
+        Unreadable::NotNamed(
+            names.iter().map(|&name| name.to_owned()).collect(),
+            excerpt(line),
+        )
+    };
+    let log = lines
+        .iter()
+        .rposition(|line| split_name(line, names).is_none());
+    if log == Some(lines.len() - 1) {
+        return Err(refuse(lines[lines.len() - 1]));
+    }
+    let is_separator =
+        |character: char| character.is_whitespace() || [',', ';'].contains(&character);
+    let mut values = Map::new();
+    for &line in &lines[log.map_or(0, |last| last + 1)..] {
+        let mut rest = line;
+        while !rest.is_empty() {
+            let (name, after) = split_name(rest, names).ok_or_else(|| refuse(line))?;
+            // A space may follow the sign of a limit.
+            let digits = Beyond::split_from(after).map_or(after, |(_, digits)| digits);
+            let (word, later) = after.split_at(
+                after.len() - digits.len() + digits.find(is_separator).unwrap_or(digits.len()),
+            );
+            let reading: Written = word.parse().map_err(|_| refuse(line))?;
+            if values.insert(name.to_owned(), json!(reading)).is_some() {
+                return Err(refuse(line));
+            }
+            rest = later.trim_start_matches(is_separator);
+        }
+    }
+    Ok(values)
+}
+
+/// The longest of the `names` that `text` begins by setting, and what follows the equals sign.
+fn split_name<'a>(text: &'a str, names: &[&'a str]) -> Option<(&'a str, &'a str)> {
+    let after = |&name: &&'a str| {
+        Some((
+            name,
+            text.strip_prefix(name)?
+                .trim_start()
+                .strip_prefix('=')?
+                .trim_start(),
+        ))
+    };
+    names
+        .iter()
+        .filter_map(after)
+        .max_by_key(|(name, _)| name.len())
+}
+
+fn read_object(text: &str, expected: &Expected) -> Result<Said, Unreadable> {
     let broken = |error: serde_json::Error| Unreadable::Json(error.to_string());
-    let fields: Map<String, Value> = serde_json::from_str(text).map_err(broken)?;
+    let mut fields: Map<String, Value> = serde_json::from_str(text).map_err(broken)?;
+    if let Expected::Outcomes(names) = expected
+        && !fields.get("values").is_some_and(Value::is_object)
+    {
+        let values: Map<_, _> = names
+            .iter()
+            .filter_map(|&name| fields.remove_entry(name))
+            .collect();
+        fields.extend((!values.is_empty()).then(|| ("values".to_owned(), values.into())));
+    }
     if let Some(unknown) = fields.keys().find(|name| !FIELDS.contains(&name.as_str())) {
         return Err(Unreadable::UnknownField(unknown.clone()));
     }
@@ -115,6 +208,25 @@ fn read_object(text: &str) -> Result<Said, Unreadable> {
             .map(Said::Failure)
             .map_err(broken),
         None => Ok(Said::Reading(fields.into())),
+    }
+}
+
+fn excerpt(line: &str) -> String {
+    line.chars().take(EXCERPT).collect()
+}
+
+/// A number, or a limit.
+fn quantity(line: &str) -> Option<Written> {
+    line.parse()
+        .ok()
+        .filter(|read: &Written| !matches!(read.value(), value::Value::Passed(_)))
+}
+
+fn trial(line: &str) -> Option<bool> {
+    match line.parse::<Written>().ok()?.value() {
+        value::Value::Passed(passed) => Some(passed),
+        value::Value::Number(number) => [0.0, 1.0].contains(&number).then_some(number == 1.0),
+        value::Value::Limit(..) => None,
     }
 }
 
@@ -162,6 +274,9 @@ mod tests {
             "inf",
             "1e999",
             "0x10",
+            "FAIL",
+            "<LOD",
+            "<5\n0.2",
             "81.4\nerror",
             r#"{"value": 81"#,
             r#"{"valeu": 81}"#,
@@ -181,6 +296,48 @@ mod tests {
         assert_eq!(read(output, &Expected::Value), expected);
         let failure = read(r#"{"failed": "unreachable"}"#, &Expected::Value);
         assert_eq!(failure, Ok(Said::Failure(Failure::Unreachable)));
+    }
+
+    #[test]
+    fn a_trial_is_a_word_or_a_digit_and_only_one() {
+        for (output, passed) in [("booting\nPASS\n", true), ("f", false), ("0", false)] {
+            assert_eq!(
+                read(output, &Expected::Trial),
+                reading(json!({"value": passed}))
+            );
+        }
+        for output in ["2", "<1", "PASS\nFAIL", "FAIL\n1", "FAILED to connect"] {
+            assert!(read(output, &Expected::Trial).is_err(), "{output:?}");
+        }
+    }
+
+    #[test]
+    fn outcomes_are_pairs_or_an_object() {
+        let expected = Expected::Outcomes(vec!["lead", "lead free"]);
+        for output in [
+            "at x=3\nlead=<5 lead free=yes",
+            "lead = <5\nlead free = PASS\n",
+            "lead free=true, lead=<5;",
+            r#"{"lead": "<5", "lead free": true}"#,
+            r#"{"values": {"lead": "<5", "lead free": true}}"#,
+        ] {
+            assert_eq!(
+                read(output, &expected),
+                reading(json!({"values": {"lead": "<5", "lead free": true}})),
+                "{output:?}"
+            );
+        }
+        for output in [
+            "4.5",
+            "lead=4,5",
+            "lead=4 ppm",
+            "lead=4 tin=2",
+            "lead=4\nlead=5",
+            "lead=ND\nlead free=no",
+            r#"{"lead": 4, "tin": 2}"#,
+        ] {
+            assert!(read(output, &expected).is_err(), "{output:?}");
+        }
     }
 
     #[test]

@@ -4,7 +4,7 @@ use clap::Args;
 use serde_json::Value;
 
 use super::RemoteSeries;
-use crate::cli::campaign::answer::sought;
+use crate::cli::campaign::answer::{condition, target};
 use crate::cli::campaign::text::{
     Style, labelled, listed, print_items, print_json, print_listing, print_table,
 };
@@ -39,7 +39,7 @@ impl List {
                 Some(series.id.to_string()),
                 series.name.clone(),
                 Some(series.sample_count.to_string()),
-                Some(target(series)),
+                target(&series.sought),
             ]
         };
         let headings = ["ID", "NAME", "SAMPLES", "LOOKS FOR"];
@@ -97,16 +97,12 @@ pub fn describe(series: &Series) -> Vec<Vec<String>> {
         ("Name", series.name.clone()),
         (
             "Goal",
-            Some(format!("where the value is {}", target(series))),
+            condition(&series.sought).map(|condition| format!("where {condition}")),
         ),
         ("Axes", listed(&series.axes)),
         ("Cells", Some(series.cell_count.to_string())),
         ("Samples", Some(series.sample_count.to_string())),
     ])
-}
-
-fn target(series: &Series) -> String {
-    sought(&series.threshold, &series.side, series.unit.as_deref())
 }
 
 fn latest(all: impl Iterator<Item = String>) -> Option<String> {

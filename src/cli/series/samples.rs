@@ -88,6 +88,9 @@ pub struct Add {
     /// The name of the sample, if there is just one
     #[arg(long)]
     name: Option<String>,
+    /// The outcome that the files are of, if their headings name none
+    #[arg(long, value_name = "NAME")]
+    outcome: Option<String>,
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
@@ -102,7 +105,8 @@ impl Add {
         }
         let files = self.files.iter().map(|path| attach("history", path));
         let files = files.collect::<Result<_, _>>()?;
-        let fields = given([("name", self.name)]).chain(self.options.pairs());
+        let fields =
+            given([("name", self.name), ("outcome", self.outcome)]).chain(self.options.pairs());
         let (client, id) = self.series.connect()?;
         let request = Request::post_form(format!("/{id}/samples"), fields.collect(), files);
         let reply = client.send(&request.of_series())?;

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use indexmap::IndexMap;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -18,9 +18,11 @@ use crate::http::payload::Payload;
 use crate::http::problem::Reply;
 use crate::http::query::{Id, NoParameters, Pairs, Parameters, Stale, TableOptions, refuse};
 use crate::service::{Added, ReviewedSample, Service};
-use strandline_core::campaign::series::{NewSample, SampleFigures, Series, samples_from_json};
+use strandline_core::campaign::series::{
+    NewSample, SampleColumns, SampleFigures, Series, samples_from_json,
+};
 use strandline_core::campaign::{PriorSpec, Refusal, json};
-use strandline_core::domain::Coordinate;
+
 use strandline_core::level_set::Verdict;
 
 pub fn routes() -> Routes {
@@ -41,7 +43,7 @@ pub struct SampleBody {
     created_at: Timestamp,
     /// The campaign that measured it; null if it was uploaded, or that campaign is gone.
     campaign: Option<Uuid>,
-    /// How many readings it has.
+    /// How many readings it has. The values of several outcomes at one point are one.
     readings: usize,
     #[serde(flatten)]
     figures: SampleFigures,
@@ -73,11 +75,8 @@ impl From<ReviewedSample> for SampleBody {
 struct SampleReadings {
     #[serde(flatten)]
     sample: SampleBody,
-    /// Each axis's coordinates.
-    points: IndexMap<String, Vec<Coordinate>>,
-    values: Vec<f64>,
-    /// Each reading's own noise; null if none has any.
-    sds: Option<Vec<Option<f64>>>,
+    #[serde(flatten)]
+    readings: SampleColumns,
 }
 
 /// Samples to add to a series.
@@ -239,9 +238,7 @@ async fn get_sample(
     let (reviewed, whole) = service.sample(id, sample).await?;
     Ok(Json(SampleReadings {
         sample: reviewed.into(),
-        points: whole.points(),
-        values: whole.values().to_vec(),
-        sds: Some(whole.sds().to_vec()).filter(|sds| !sds.is_empty()),
+        readings: whole.columns(),
     }))
 }
 

@@ -117,7 +117,7 @@ impl Service {
         let (mut resolved, now) = (Vec::new(), Timestamp::now());
         for (index, (name, source)) in samples.into_iter().enumerate() {
             let (name, table) = match source {
-                PriorSource::Table(table) => (name, table),
+                PriorSource::Table(table) => (name, *table),
                 PriorSource::Campaign(id, outcome) => {
                     let pointer = format!("/history/{index}/campaign");
                     let copied = self.copy_readings(id, series).await;

@@ -1,6 +1,8 @@
 //! The built program as a user runs it, against real servers.
 
 mod demo;
+#[cfg(unix)]
+mod kinds;
 mod retries;
 #[cfg(unix)]
 mod run;

@@ -1,6 +1,7 @@
 //! Series: their histories, their campaigns, and what they learn.
 
 mod defining;
+mod kinds;
 mod learning;
 mod members;
 mod storing;

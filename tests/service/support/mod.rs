@@ -67,6 +67,41 @@ pub fn hill(point: &Value) -> f64 {
     (-((x - 4.3).powi(2) + (y - 5.6).powi(2)) / 15.0).exp()
 }
 
+/// The same grid, for where the hill's `lead` is below 60 and `zinc` below 65.
+pub fn metals() -> Value {
+    let outcomes = [("lead", 60), ("zinc", 65)]
+        .map(|(name, limit)| json!({"name": name, "threshold": limit, "side": "below"}));
+    json!({"domain": grid(11), "outcomes": outcomes, "seed": 1})
+}
+
+/// Those two at a point. Lead cannot be detected under 20.
+pub fn assay(point: &Value) -> Value {
+    let lead = (100.0 * hill(point)).round();
+    json!({"lead": if lead < 20.0 { json!("<20") } else { json!(lead) }, "zinc": 10.0 * xy(point)[0]})
+}
+
+/// Whether both are low enough there.
+pub fn is_clean(point: &Value) -> bool {
+    (100.0 * hill(point)).round() < 60.0 && xy(point)[0] < 6.5
+}
+
+/// A value as a file's cell.
+pub fn cell(value: &Value) -> String {
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// The share of a map's cells on the wrong side.
+pub fn wrong_share(map: &Value, is_inside: impl Fn(&Value) -> bool) -> f64 {
+    let chances = numbers(&map["probability"]);
+    let is_wrong = |&at: &usize| {
+        (chances[at] > 0.5)
+            != is_inside(&json!({"x": map["points"]["x"][at], "y": map["points"]["y"][at]}))
+    };
+    (0..chances.len()).filter(is_wrong).count() as f64 / chances.len() as f64
+}
+
 /// `count` distinct points spread over `square(11)`, each with its reading.
 pub fn readings(count: usize, surface: impl Fn(&Value) -> f64) -> Vec<Value> {
     let points = (0..count).map(|index| json!({"x": index * 37 % 121 / 11, "y": index * 37 % 11}));

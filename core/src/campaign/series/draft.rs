@@ -2,16 +2,16 @@
 
 use serde::Deserialize;
 
-use super::{HISTORY, not_a_level_set};
+use super::{HISTORY, check_numbers, not_a_level_set};
 use crate::campaign::draft::Kind;
 use crate::campaign::json::{self, Capped};
-use crate::campaign::upload::{Upload, Uploads, axes_of};
+use crate::campaign::upload::{Upload, Uploads, axes_of, known_outcomes};
 use crate::campaign::{
     Draft, Fields, Labels, Patch, PriorSource, PriorSpec, Refusal, limits, read_history,
 };
 use crate::level_set::AcquisitionName;
-use crate::model::ValueScale;
-use crate::table::KnownAxis;
+
+use crate::table::{KnownAxis, KnownOutcome};
 
 /// A sample's name, and where its readings come from.
 pub type NewSample = (Option<String>, PriorSource);
@@ -42,13 +42,23 @@ impl SeriesDraft {
             return Err(not_a_level_set());
         }
         let mut fields = Fields::all_but("history", bytes)?;
+        let learns_its_own = |field| {
+            Refusal::invalid(
+                &json::pointer_to(field),
+                "a series learns its own priors: send earlier samples as history",
+            )
+        };
         if let Some(field) = ["priors", "prior"].into_iter().find(|one| fields.has(one)) {
-            let detail = "a series learns its own prior: send earlier samples as history";
-            return Err(Refusal::invalid(&json::pointer_to(field), detail));
+            return Err(learns_its_own(field));
         }
         name_acquisition(&mut fields);
+        let campaign = fields.into_draft()?;
+        if !campaign.priors.is_empty() {
+            return Err(learns_its_own("outcomes"));
+        }
+        check_numbers(&campaign.settings)?;
         Ok(Self {
-            campaign: fields.into_draft()?,
+            campaign,
             history: sources(history.unwrap_or_default())?,
             labels: None,
         })
@@ -57,13 +67,13 @@ impl SeriesDraft {
     /// Reads a form, whose files of samples stand where a campaign's priors do.
     pub fn from_form(fields: &Fields, mut uploads: Uploads) -> Result<Self, Refusal> {
         let mut draft = Self::from_json(&fields.to_json())?;
-        let (files, scale) = (
+        let (files, outcomes) = (
             std::mem::take(&mut uploads.priors),
-            draft.campaign.value_scale(),
+            known_outcomes(&draft.campaign.settings),
         );
         let domain = draft.campaign.domain.get_or_insert_default();
-        (_, draft.labels) = uploads.read_into(domain, scale)?;
-        let samples = read_files(&files, &axes_of(domain), scale)?;
+        (_, draft.labels) = uploads.read_into(domain, &outcomes)?;
+        let samples = read_files(&files, &axes_of(domain), &outcomes)?;
         draft.history.extend(samples);
         Ok(draft)
     }
@@ -82,11 +92,11 @@ pub fn samples_from_json(bytes: &[u8]) -> Result<Vec<NewSample>, Refusal> {
 pub(super) fn read_files(
     files: &[Upload],
     known: &[KnownAxis],
-    scale: ValueScale,
+    outcomes: &[KnownOutcome],
 ) -> Result<Vec<NewSample>, Refusal> {
-    let samples = read_history(files, known, scale)?.into_iter();
+    let samples = read_history(files, known, outcomes)?.into_iter();
     Ok(samples
-        .map(|sample| (Some(sample.name), PriorSource::Table(sample.table)))
+        .map(|sample| (Some(sample.name), PriorSource::Table(sample.table.into())))
         .collect())
 }
 
@@ -127,7 +137,9 @@ impl SeriesPatch {
         }
         Ok(Self {
             changes: Patch::from_json(&fields.to_json())?,
-            needs_history: fields.has("domain") || fields.has("value_scale"),
+            needs_history: ["domain", "value_scale", "outcome", "outcomes"]
+                .iter()
+                .any(|field| fields.has(field)),
         })
     }
 

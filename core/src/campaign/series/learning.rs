@@ -1,7 +1,6 @@
 //! What follows from a series and its history. All of it is heavy: keep it off async threads.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -10,21 +9,21 @@ use uuid::Uuid;
 use super::{Sample, SampleFigures, SampleOutline, Series, level_set_of};
 use crate::campaign::{Definition, FitError, Prior, PriorTable, Refusal};
 use crate::domain::{NamedPoint, Trip};
-use crate::model::PriorData;
-use crate::series::{self, Reviewer, Savings};
+
+use crate::series::{self, Reviewer, Savings, Scan};
 
 /// What a series has learned.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Lesson {
-    /// None if no sample could be learned from.
-    prior: Option<Prior>,
-    /// For each sample that was learned from, whether it is unlike the others.
+    /// One for each outcome that some sample could teach.
+    priors: Vec<Prior>,
+    /// For each sample that was learned from, whether any outcome of it is unlike the others'.
     unusual: BTreeMap<Uuid, Option<bool>>,
 }
 
 impl Lesson {
     pub(super) fn priors(&self) -> &[Prior] {
-        self.prior.as_slice()
+        &self.priors
     }
 }
 
@@ -53,30 +52,45 @@ pub struct FixedPlan {
 }
 
 impl Series {
-    /// Learns from the samples that are not excluded. The prior takes the series' `id`.
+    /// Learns from the samples that are not excluded. The priors' ids come from the series' `id`.
     pub fn learn(&self, id: Uuid, history: Vec<Sample>) -> Lesson {
-        let (ids, samples) = self.teaching(history);
-        let (domain, scale) = (&self.problem().domain, self.problem().model.value_scale);
-        series::learn(domain, scale, &samples).map_or_else(Lesson::default, |learned| {
-            let plural = if ids.len() == 1 { "" } else { "s" };
-            let prior = Prior {
-                id,
-                name: Some(format!("learned from {} sample{plural}", ids.len())),
-                campaign: None,
-                table: PriorTable::of_surface(learned.prior, domain.axes()),
+        let ((ids, scans), outcomes) = (self.teaching(history), self.outcomes());
+        let mut lesson = Lesson::default();
+        for (index, outcome) in outcomes.iter().enumerate() {
+            let (problem, samples) = (&outcome.problem, series::of_outcome(&scans, index));
+            let Some(learned) = series::learn(&problem.domain, problem.model.value_scale, &samples)
+            else {
+                continue;
             };
-            Lesson {
-                prior: Some(prior),
-                unusual: ids.into_iter().zip(learned.unusual).collect(),
+            let teachers = ids
+                .iter()
+                .zip(&scans)
+                .filter(|(_, scan)| scan.0[index].is_some());
+            for ((&id, _), is_unusual) in teachers.zip(learned.unusual) {
+                let so_far = lesson.unusual.entry(id).or_default();
+                *so_far = is_unusual.max(*so_far);
             }
-        })
+            let name = if outcomes.are_several() {
+                outcome.name.clone()
+            } else {
+                String::new()
+            };
+            let plural = if samples.len() == 1 { "" } else { "s" };
+            lesson.priors.push(Prior {
+                id: Uuid::from_u128(id.as_u128() ^ index as u128),
+                name: Some(format!("learned from {} sample{plural}", samples.len())),
+                campaign: None,
+                table: PriorTable::of_outcomes(vec![(name, learned.prior)], problem.domain.axes()),
+            });
+        }
+        lesson
     }
 
     /// Reviews every sample in the light of `lesson`.
     pub fn review(&self, lesson: &Lesson, history: Vec<Sample>) -> Result<Reviews, Refusal> {
         let definition = self.taught(lesson)?;
-        let (problem, terms) = level_set_of(&definition)?;
-        let reviewer = Reviewer::new(problem, terms);
+        let (outcomes, terms) = level_set_of(&definition)?;
+        let reviewer = Reviewer::new(outcomes, terms);
         let review = |Sample { outline, table }| {
             let SampleOutline { id, figures, .. } = outline;
             let uploaded: Option<PriorTable> = table.filter(|_| figures.is_none());
@@ -120,7 +134,7 @@ impl Series {
 
     /// Replays the samples that are not excluded; none if too few are full enough.
     pub fn savings(&self, history: Vec<Sample>) -> Option<Savings> {
-        series::savings(self.problem(), &self.spec, &self.teaching(history).1)
+        series::savings(self.outcomes(), &self.spec, &self.teaching(history).1)
     }
 
     fn taught(&self, lesson: &Lesson) -> Result<Definition, Refusal> {
@@ -129,7 +143,7 @@ impl Series {
 
     /// The samples to learn from. A campaign whose domain or scale was changed may leave one that
     /// has no place here, which its review then shows.
-    fn teaching(&self, history: Vec<Sample>) -> (Vec<Uuid>, Vec<Arc<PriorData>>) {
+    fn teaching(&self, history: Vec<Sample>) -> (Vec<Uuid>, Vec<Scan>) {
         let included = history.into_iter().filter(|one| !one.outline.excluded);
         let placed = |one: Sample| Some((one.outline.id, self.place(&one.table?).ok()?));
         included.filter_map(placed).unzip()

@@ -7,26 +7,25 @@ mod sample;
 mod sites;
 mod size;
 
-use std::sync::Arc;
-
 use uuid::Uuid;
 
 pub use archive::SeriesArchive;
 pub use draft::{NewSample, SeriesDraft, SeriesPatch, samples_from_json};
 pub use learning::{FixedPlan, Lesson, Review, Reviews};
-pub use sample::{Sample, SampleFigures, SampleOutline};
+pub use sample::{Sample, SampleColumns, SampleFigures, SampleOutline, SampleValues};
 pub use size::Size;
 
 use super::definition::{completed, settle_domain};
 use super::outcome::check_value;
-use super::upload::{Upload, known_axes};
+use super::upload::{Upload, known_axes, known_outcomes};
 use super::{
     Campaign, Definition, Draft, Imported, Labels, Parts, PriorTable, Problem, Records, Refusal,
-    Settings,
+    Settings, Sought,
 };
 use crate::domain::{DomainFrom, DomainSpec};
-use crate::level_set;
-use crate::model::{PriorData, Transfer};
+use crate::level_set::{Outcomes, Terms};
+use crate::model::Transfer;
+use crate::series::Scan;
 
 const HISTORY: &str = "/history";
 
@@ -66,7 +65,7 @@ impl Series {
         labels: Option<Labels>,
     ) -> Result<Self, Refusal> {
         let definition = Definition::new(settings, &spec, domain_from, &[])?;
-        if level_set_of(&definition)?.0.model.transfer == Transfer::DiffGp {
+        if level_set_of(&definition)?.0.lead().model.transfer == Transfer::DiffGp {
             let detail = "diff_gp cannot use what a series learns; leave model.transfer out";
             return Err(Refusal::invalid("/model/transfer", detail));
         }
@@ -112,12 +111,20 @@ impl Series {
     /// Reads files as further samples.
     pub fn read(&self, files: &[Upload]) -> Result<Vec<NewSample>, Refusal> {
         let known = known_axes(self.definition.domain().axes());
-        draft::read_files(files, &known, self.problem().model.value_scale)
+        draft::read_files(files, &known, &known_outcomes(self.definition.settings()))
     }
 
     /// Refuses new samples unless it can learn from each.
     pub fn admit(&self, samples: &[Sample]) -> Result<(), Refusal> {
-        sample::check_each(samples, HISTORY, |table| self.place(table).map(drop))
+        sample::check_each(samples, HISTORY, |table| {
+            // The values of a misspelt outcome would go unused.
+            let names = table.outcome_names();
+            names
+                .iter()
+                .filter(|_| names.len() > 1)
+                .try_for_each(|name| self.sought().check_known(name))?;
+            self.place(table).map(drop)
+        })
     }
 
     /// The campaign `id` on the next sample, with `lesson` frozen into it.
@@ -142,31 +149,52 @@ impl Series {
         Definition::new(settings, &self.spec, domain_from, lesson.priors())
     }
 
-    fn problem(&self) -> &Arc<level_set::Problem> {
-        let (problem, _) = level_set_of(&self.definition).expect("a series is of level sets");
-        problem
+    fn outcomes(&self) -> &Outcomes {
+        level_set_of(&self.definition)
+            .expect("a series is of level sets")
+            .0
     }
 
-    /// A sample's values in the model's form, if they suit the domain and the scale.
-    fn place(&self, table: &PriorTable) -> Result<Arc<PriorData>, Refusal> {
-        let (axes, scale) = (
-            self.definition.domain().axes(),
-            self.problem().model.value_scale,
-        );
+    fn sought(&self) -> &Sought {
+        self.definition
+            .settings()
+            .sought()
+            .expect("a series is of level sets")
+    }
+
+    /// A sample's values in the model's form, if they suit the domain, the outcomes and their scales.
+    fn place(&self, table: &PriorTable) -> Result<Scan, Refusal> {
+        let axes = self.definition.domain().axes();
         table.check_meets(axes)?;
-        let data = table.place(axes)?.swap_remove(0).1;
-        (data.values.iter()).try_for_each(|&value| check_value("", value, scale))?;
-        Ok(data)
+        let parts = self.sought().parts_of(&table.place(axes)?)?;
+        for (part, (_, rule)) in parts.iter().zip(self.sought().iter()) {
+            let mut values = part.iter().flat_map(|part| &part.values);
+            values.try_for_each(|&value| check_value("", value, rule.value_scale()))?;
+        }
+        Ok(Scan(parts))
     }
 }
 
-fn level_set_of(
-    definition: &Definition,
-) -> Result<(&Arc<level_set::Problem>, &level_set::Terms), Refusal> {
+/// The outcomes and terms of a campaign that a series can be of.
+fn level_set_of(definition: &Definition) -> Result<(&Outcomes, &Terms), Refusal> {
+    check_numbers(definition.settings())?;
     match definition.problem() {
-        Problem::LevelSet(outcomes, terms) => Ok((outcomes.lead(), terms)),
+        Problem::LevelSet(outcomes, terms) => Ok((outcomes, terms)),
         Problem::Calibration(_) => Err(not_a_level_set()),
     }
+}
+
+fn check_numbers(settings: &Settings) -> Result<(), Refusal> {
+    let Some(sought) = settings.sought().filter(|sought| sought.has_trials()) else {
+        return Ok(());
+    };
+    let pointer = if sought.only().is_some() {
+        "/type"
+    } else {
+        "/outcomes"
+    };
+    let detail = "a series learns from numbers and limits, and takes no pass_fail: give a campaign the last sample as its prior";
+    Err(Refusal::invalid(pointer, detail))
 }
 
 fn not_a_level_set() -> Refusal {

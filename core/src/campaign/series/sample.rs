@@ -11,6 +11,8 @@ use crate::campaign::{Campaign, Figures, PriorTable, Refusal, Sought, Summary, l
 use crate::domain::{Coordinate, Points};
 use crate::level_set::Verdict;
 use crate::model::{Layout, PriorData};
+use crate::series::group;
+use crate::value::{Value, Written};
 
 /// A sample with its readings.
 #[derive(Debug, Serialize, Deserialize)]
@@ -32,7 +34,7 @@ pub struct SampleOutline {
     pub name: Option<String>,
     /// When it was uploaded, or its campaign was created.
     pub created_at: Timestamp,
-    /// How many readings it has.
+    /// How many readings it has. The values of several outcomes at one point are one.
     pub readings: usize,
     /// Whether the user keeps it from being learned from.
     pub excluded: bool,
@@ -54,6 +56,92 @@ pub struct SampleFigures {
     pub unusual: Option<bool>,
 }
 
+/// A sample's readings, in columns of equal length.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+pub struct SampleColumns {
+    /// Each axis's coordinates.
+    points: IndexMap<String, Vec<Coordinate>>,
+    values: SampleValues,
+    /// Each reading's own noise; null if none has any.
+    sds: Option<Vec<Option<f64>>>,
+}
+
+/// The value of each reading, or by name those of each outcome.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(untagged)]
+pub enum SampleValues {
+    /// Of the one outcome.
+    One(Vec<Written>),
+    /// Null where a reading lacks that outcome.
+    Several(IndexMap<String, Vec<Option<Written>>>),
+}
+
+impl PriorTable {
+    /// For each value, the number of the reading that it is a part of.
+    fn reading_places(&self) -> Vec<usize> {
+        let Some(outcomes) = &self.outcomes else {
+            return (0..self.values.len()).collect();
+        };
+        let point = |row: usize| Vec::from_iter(self.axes.iter().map(|axis| axis.rows[row]));
+        group(
+            outcomes
+                .rows
+                .iter()
+                .enumerate()
+                .map(|(row, &outcome)| (outcome as usize, point(row))),
+        )
+    }
+
+    pub(super) fn reading_count(&self) -> usize {
+        self.reading_places()
+            .into_iter()
+            .max()
+            .map_or(0, |last| last + 1)
+    }
+
+    fn columns(&self) -> SampleColumns {
+        let (places, mut firsts) = (self.reading_places(), Vec::new());
+        for (row, &place) in places.iter().enumerate() {
+            if place == firsts.len() {
+                firsts.push(row);
+            }
+        }
+        let value = |row: usize| {
+            Written::from(Value::new(
+                self.values[row],
+                self.limits.get(row).copied().flatten(),
+            ))
+        };
+        let values = match self
+            .outcomes
+            .as_ref()
+            .filter(|names| names.levels.len() > 1)
+        {
+            None => SampleValues::One((0..places.len()).map(value).collect()),
+            Some(names) => {
+                let mut columns = vec![vec![None; firsts.len()]; names.levels.len()];
+                for (row, (&outcome, &place)) in names.rows.iter().zip(&places).enumerate() {
+                    columns[outcome as usize][place] = Some(value(row));
+                }
+                SampleValues::Several(self.outcome_names().into_iter().zip(columns).collect())
+            }
+        };
+        let points = self.axes.iter().map(|axis| {
+            let coordinates = firsts
+                .iter()
+                .map(|&row| axis.levels[axis.rows[row] as usize].clone());
+            (axis.name.clone(), coordinates.collect())
+        });
+        SampleColumns {
+            points: points.collect(),
+            values,
+            sds: (!self.sds.is_empty()).then(|| firsts.iter().map(|&row| self.sds[row]).collect()),
+        }
+    }
+}
+
 impl Sample {
     /// A sample that was measured elsewhere.
     pub fn uploaded(id: Uuid, name: Option<String>, table: PriorTable, now: Timestamp) -> Self {
@@ -61,7 +149,7 @@ impl Sample {
             id,
             name,
             created_at: now,
-            readings: table.values.len(),
+            readings: table.reading_count(),
             excluded: false,
             figures: None,
         };
@@ -80,52 +168,45 @@ impl Sample {
             },
             Some(Figures::Calibration(_)) | None => SampleFigures::default(),
         };
+        let table = campaign.measured_table().ok();
         let outline = SampleOutline {
             id: campaign.id(),
             name: campaign.definition().settings().name.clone(),
             created_at,
-            readings: campaign.readings().count(),
+            readings: table.as_ref().map_or(0, PriorTable::reading_count),
             excluded: false,
             figures: Some(figures),
         };
-        let table = campaign.measured_table().ok();
         Self { outline, table }
     }
 
-    /// The coordinates of its readings, by axis.
-    pub fn points(&self) -> IndexMap<String, Vec<Coordinate>> {
-        let axes = self.table.iter().flat_map(|table| &table.axes);
-        axes.map(|axis| (axis.name.clone(), axis.coordinates().cloned().collect()))
-            .collect()
-    }
-
-    /// The value of each reading.
-    pub fn values(&self) -> &[f64] {
-        self.table.as_ref().map_or(&[], |table| &table.values)
-    }
-
-    /// The noise of each reading where it was given, or nothing if it never was.
-    pub fn sds(&self) -> &[Option<f64>] {
-        self.table.as_ref().map_or(&[], |table| &table.sds)
+    /// Its readings.
+    pub fn columns(&self) -> SampleColumns {
+        let none = || SampleColumns {
+            points: IndexMap::new(),
+            values: SampleValues::One(Vec::new()),
+            sds: None,
+        };
+        self.table.as_ref().map_or_else(none, PriorTable::columns)
     }
 
     /// Checks what holds of a sample in any series.
     fn check(&self) -> Result<(), Refusal> {
         check_name("/name", self.outline.name.as_deref())?;
-        if self.outline.readings != self.values().len() {
-            return Err(Refusal::invalid("", "it miscounts its readings"));
-        }
-        let Some(table) = &self.table else {
-            return Ok(());
-        };
-        if table.values.len() > limits::SITES {
+        if self.outline.readings > limits::SITES {
             let detail = format!("a sample may have at most {} readings", limits::SITES);
             return Err(Refusal::too_large("", detail));
         }
-        if !matches!(table.layout, Layout::Grid | Layout::Scattered) {
-            return Err(Refusal::invalid("", "a sample holds only measured values"));
+        if let Some(table) = &self.table {
+            if !matches!(table.layout, Layout::Grid | Layout::Scattered) {
+                return Err(Refusal::invalid("", "a sample holds only measured values"));
+            }
+            table.check()?;
         }
-        table.check()
+        if self.outline.readings != self.table.as_ref().map_or(0, PriorTable::reading_count) {
+            return Err(Refusal::invalid("", "it miscounts its readings"));
+        }
+        Ok(())
     }
 }
 

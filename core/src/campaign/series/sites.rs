@@ -51,7 +51,7 @@ impl Pooled {
                 ..PriorAxis::of(&like.name, coordinates)
             }
         };
-        let readings: usize = tables.iter().map(|table| table.values.len()).sum();
+        let readings: usize = tables.iter().map(|table| table.reading_count()).sum();
         let are_grids = tables.iter().all(|table| table.layout == Layout::Grid);
         Ok(Self {
             are_shared: tables.len() == 1 || readings as f64 >= SHARED * sites.all.len() as f64,
@@ -252,7 +252,7 @@ mod tests {
         let Ok((name, PriorSource::Table(table))) = spec.into_source() else {
             panic!("points make a table");
         };
-        Sample::uploaded(Default::default(), name, table, Default::default())
+        Sample::uploaded(Default::default(), name, *table, Default::default())
     }
 
     fn xs(pooled: &Pooled) -> Vec<String> {

@@ -1,6 +1,5 @@
 use super::*;
 use crate::campaign::upload::Upload;
-use crate::model::ValueScale;
 
 fn history(files: &[(&str, &'static str)]) -> Result<Vec<NamedTable>, Refusal> {
     let upload = |&(name, text): &(&str, &'static str)| Upload {
@@ -10,7 +9,7 @@ fn history(files: &[(&str, &'static str)]) -> Result<Vec<NamedTable>, Refusal> {
         options: Default::default(),
     };
     let files: Vec<_> = files.iter().map(upload).collect();
-    read_history(&files, &[], ValueScale::Linear)
+    read_history(&files, &[], &[])
 }
 
 fn names(samples: &[NamedTable]) -> Vec<&str> {

@@ -11,7 +11,7 @@ impl Lab {
             text.as_bytes(),
             self.campaign.definition(),
             &Default::default(),
-            &Options::default(),
+            Options::default(),
         )?;
         let intent = Intent {
             duplicates,

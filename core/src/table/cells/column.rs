@@ -1,6 +1,9 @@
-//! Coordinates along an axis, and the axes that a campaign expects.
+//! Coordinates along an axis, and the axes and outcomes that a campaign expects.
 
+use super::names::same_name;
+use super::number::is_unit;
 use crate::domain::Coordinate;
+use crate::table::options::KnownOutcome;
 
 /// The coordinates along one axis, one for each row that was read.
 #[derive(Debug, Clone, PartialEq)]
@@ -47,6 +50,18 @@ pub struct KnownAxis {
     pub is_log: bool,
     /// The range that a prior or a matrix has to meet, if there is one yet.
     pub bounds: Option<(f64, f64)>,
+}
+
+impl KnownOutcome {
+    /// Whether a heading is its name, alone or with a unit: `lead`, `Lead (mg/kg)` or `lead_ppm`.
+    pub fn is_headed(&self, heading: &str) -> bool {
+        let parts = heading
+            .trim_end_matches([')', ']'])
+            .rsplit_once([' ', '_', '(', '[']);
+        let has_unit =
+            || parts.is_some_and(|(stem, unit)| same_name(stem, &self.name) && is_unit(unit));
+        !self.name.is_empty() && (same_name(heading, &self.name) || has_unit())
+    }
 }
 
 pub fn names_of(known: &[KnownAxis]) -> Vec<&str> {

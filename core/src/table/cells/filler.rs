@@ -3,6 +3,7 @@
 use super::number;
 use crate::table::error::{Choice, Place, TableError};
 use crate::table::options::Options;
+use crate::value::Value;
 
 /// From here up, a number is some format's largest, which programs round in many ways.
 const HUGE: f64 = 1e29;
@@ -43,11 +44,23 @@ impl Fillers {
         Self::new(options.missing.iter().filter_map(number))
     }
 
+    /// Whether a cell's value stands for none. A limit never does: `>9999` is a reading.
+    pub fn hides(&self, value: Value) -> bool {
+        plain(value).is_some_and(|number| self.holds(number))
+    }
+
     /// A filler that was stored in 32 bits comes back with other digits.
     pub fn holds(&self, value: f64) -> bool {
         self.0.iter().any(|&(filler, slack)| {
             value == filler || value == f64::from(filler as f32) || (value - filler).abs() <= slack
         })
+    }
+}
+
+fn plain(value: Value) -> Option<f64> {
+    match value {
+        Value::Number(number) => Some(number),
+        Value::Limit(..) | Value::Passed(_) => None,
     }
 }
 
@@ -74,14 +87,14 @@ fn is_round(size: f64) -> bool {
 /// Refuses a least or greatest value that is a usual filler and lies far outside the others.
 /// `places` may be empty.
 pub fn check(
-    values: &[f64],
+    values: &[Value],
     places: &[Option<Place>],
     options: &Options,
 ) -> Result<(), TableError> {
     if options.denies_fillers() {
         return Ok(());
     }
-    let mut levels = values.to_vec();
+    let mut levels = Vec::from_iter(values.iter().copied().filter_map(plain));
     levels.sort_unstable_by(f64::total_cmp);
     levels.dedup();
     let start = levels
@@ -105,7 +118,9 @@ pub fn check(
             false => false,
         };
         if is_far {
-            let first = values.iter().position(|&value| value == suspect);
+            let first = values
+                .iter()
+                .position(|&value| value == Value::Number(suspect));
             return Err(
                 doubt(suspect, values, others).at(first.and_then(|first| *places.get(first)?))
             );
@@ -124,10 +139,13 @@ fn is_far_for_a_filler(suspect: f64, others: &[f64]) -> bool {
         || gap > high - low && 2.0 * gap > suspect.abs().max(nearest.abs())
 }
 
-fn doubt(suspect: f64, values: &[f64], others: &[f64]) -> TableError {
+fn doubt(suspect: f64, values: &[Value], others: &[f64]) -> TableError {
     let (filler, count) = (
         number::spell(suspect),
-        values.iter().filter(|&&value| value == suspect).count(),
+        values
+            .iter()
+            .filter(|&&value| value == Value::Number(suspect))
+            .count(),
     );
     let others = number::span(others.iter().copied());
     let others = others

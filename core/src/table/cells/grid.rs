@@ -3,6 +3,7 @@
 use super::column::Column;
 use crate::table::error::{Choice, Place, TableError};
 use crate::table::limits;
+use crate::value::Value;
 
 #[derive(Debug)]
 pub struct Grid {
@@ -12,8 +13,8 @@ pub struct Grid {
 }
 
 /// A value, or NaN for none, and where the file has it. An array has no rows to point to.
-pub type Datum = (f64, Option<Place>);
-pub const GAP: Datum = (f64::NAN, None);
+pub type Datum = (Value, Option<Place>);
+pub const GAP: Datum = (Value::Number(f64::NAN), None);
 
 #[derive(Debug, Clone)]
 pub struct GridAxis {

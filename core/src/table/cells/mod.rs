@@ -7,6 +7,7 @@ pub mod names;
 pub mod number;
 pub mod sheet;
 pub mod time;
+pub mod trial;
 pub mod well;
 
 /// What a file holds.

@@ -3,10 +3,28 @@
 use crate::numeric;
 use crate::table::error::{Choice, excerpt};
 use crate::table::options::Mark;
+use crate::value::Beyond;
 
 const MISSING_MARKS: [&str; 16] = [
     "na", "n/a", "n.a.", "#n/a", "#nv", "<na>", "nan", "-nan", "null", "none", "missing", "-",
     "--", "---", "–", "—",
+];
+/// What labs and instruments write for a value out of range. The case matters, since `Nd` is an element.
+const RANGE_MARKS: [&str; 10] = [
+    "ND", "nd", "N.D.", "n.d.", "N/D", "n/d", "BDL", "bdl", "OVER", "OVRFLW",
+];
+const RANGE_PHRASES: [&str; 3] = ["not detected", "non-detect", "nondetect"];
+/// Words that may say the same, or else head a column.
+const RANGE_WORDS: [&str; 9] = [
+    "nd",
+    "bdl",
+    "lod",
+    "loq",
+    "bql",
+    "trace",
+    "over",
+    "overflow",
+    "saturated",
 ];
 /// What stands in for a workbook's formula that has no result yet.
 pub const UNCALCULATED: &str = "(uncalculated formula)";
@@ -18,7 +36,7 @@ pub enum Kind {
     Empty,
     /// A mark that says there is no value.
     Missing,
-    /// A number, or a try at one such as `<0.1`, which must not pass for a label.
+    /// A number, a limit, or a try at one such as `5 mm` or `<LOD`, which must not pass for a label.
     Number,
     Text,
 }
@@ -34,12 +52,39 @@ impl Kind {
             .any(|mark| mark.eq_ignore_ascii_case(text))
         {
             Self::Missing
-        } else if is_decorated_number(text) || text == UNCALCULATED {
+        } else if is_decorated_number(digits(text)) || is_out_of_range(text) || text == UNCALCULATED
+        {
             Self::Number
         } else {
             Self::Text
         }
     }
+}
+
+/// The text without the sign that makes it a limit, if it has one.
+pub fn digits(text: &str) -> &str {
+    Beyond::split_from(text).map_or(text, |(_, digits)| digits)
+}
+
+/// Whether it is `ND`, `<LOD` or the like.
+pub fn is_out_of_range(text: &str) -> bool {
+    let is_acronym = |rest: &str| {
+        (2..=4).contains(&rest.len()) && rest.bytes().all(|byte| byte.is_ascii_alphabetic())
+    };
+    RANGE_MARKS.contains(&text)
+        || RANGE_PHRASES
+            .iter()
+            .any(|phrase| phrase.eq_ignore_ascii_case(text))
+        || Beyond::split_from(text).is_some_and(|(_, rest)| is_acronym(rest))
+}
+
+/// Whether it says that a value lies beyond some limit, with or without a number that can be read.
+pub fn speaks_of_limit(text: &str) -> bool {
+    is_out_of_range(text)
+        || RANGE_WORDS
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(text))
+        || Beyond::split_from(text).is_some() && Kind::of(text) != Kind::Missing
 }
 
 /// The usual case, which a large file meets millions of times, told without parsing.

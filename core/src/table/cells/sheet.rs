@@ -2,6 +2,7 @@
 
 use super::names::{is_garbled, same_name, unescape_text};
 use super::number::{self, Kind};
+use super::trial;
 use crate::table::error::{Place, TableError};
 use crate::table::limits;
 use crate::table::options::{Delimiter, Options};
@@ -94,6 +95,54 @@ impl Sheet {
         }
         limits::ROWS.check(self.rows.len())?;
         limits::CELLS.check(end)
+    }
+
+    /// Makes the passes and fails of a matrix or a plate count as its numbers, so that it is found as
+    /// any other is. A word elsewhere stays text: `y` may be a column, and `F` a plate's row.
+    pub fn count_trials_as_numbers(&mut self) {
+        let is_word = |row: Row, index: usize| {
+            row.kind(index) == Kind::Text && trial::of_word(row.text(index)).is_some()
+        };
+        let is_cell = |row: Row, index: usize| {
+            matches!(row.kind(index), Kind::Empty | Kind::Missing) || is_word(row, index)
+        };
+        let inner = |row: Row| row.lead() + 1..row.width();
+        // A row with a misspelt word stays in its matrix, where it is refused rather than lost.
+        let is_of_matrix = |&row: &Row| {
+            let is_plain =
+                inner(row).all(|index| row.kind(index) != Kind::Number) && !row.is_comment();
+            is_plain
+                && (inner(row).any(|index| is_word(row, index))
+                    || inner(row).all(|index| is_cell(row, index)))
+        };
+        let rows: Vec<Row> = self
+            .rows(0..self.row_count())
+            .filter(is_of_matrix)
+            .collect();
+        let mut found = Vec::new();
+        for run in rows.chunk_by(|above, row| {
+            row.position == above.position + 1 && row.has_numbers() == above.has_numbers()
+        }) {
+            let is_wide = |&row: &Row| inner(row).filter(|&index| is_word(row, index)).count() > 1;
+            if run.len() < 2 || !run.iter().any(is_wide) {
+                continue;
+            }
+            // A title may stand right above a bare matrix.
+            let filled = run.iter().filter(|&&row| !inner(row).is_empty());
+            let has_side = 2 * filled
+                .clone()
+                .filter(|&&row| !is_cell(row, row.lead()))
+                .count()
+                >= filled.count();
+            for &row in run {
+                let cells = row.lead() + usize::from(has_side)..row.width();
+                let words = cells.filter(|&index| is_word(row, index));
+                found.extend(words.map(|index| row.extent().first_cell as usize + index));
+            }
+        }
+        found
+            .into_iter()
+            .for_each(|cell| self.kinds[cell] = Kind::Number);
     }
 
     pub fn row_count(&self) -> usize {

@@ -1,6 +1,6 @@
 //! Which character parts the cells of a text file.
 
-use crate::table::cells::number;
+use crate::table::cells::{number, trial};
 use crate::table::options::Delimiter;
 
 /// Lines looked at from each end of a file, and bytes from each of those lines.
@@ -35,6 +35,13 @@ impl Delimiter {
                 .count()
                 > sample.len()
         };
+        let mut words = sample
+            .iter()
+            .flat_map(|line| line.split(' '))
+            .filter(|word| !word.is_empty());
+        if most == 0 && words.all(|word| trial::of_word(word).is_some()) {
+            return Self::Spaces;
+        }
         // A table of labels has no numbers, and its labels may hold spaces.
         by_numbers.map_or_else(
             || {
@@ -63,7 +70,8 @@ impl Delimiter {
         {
             cells += 1;
             // In "1 200,5" the space parts two numbers more often than the comma does.
-            if number::either(cell).is_some() && !(self == Self::Comma && cell.contains(' ')) {
+            let digits = number::digits(cell);
+            if number::either(digits).is_some() && !(self == Self::Comma && digits.contains(' ')) {
                 numbers += 1;
             } else if cell.contains([' ', '\t', ',', ';', '|'])
                 && cell

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::table::tests::{listing, options, read};
+use crate::table::tests::{listing, numbers, options, read};
 use crate::table::{Choice, KnownAxis, Options, read_readings, read_sites, read_values};
 
 /// Writes a matrix so that it is read with the coordinates `row, column` from 0. NaN is a missing cell.
@@ -50,7 +50,9 @@ fn numbers_come_back_bit_for_bit(write: Writer, query: &str) {
     };
     let law = |matrix: Vec<Vec<f64>>| {
         prop_assert_eq!(
-            bits(&read(write(&matrix), &format!("{query}&missing=none")).values),
+            bits(&numbers(
+                &read(write(&matrix), &format!("{query}&missing=none")).values
+            )),
             bits(&matrix.concat())
         );
         Ok(())
@@ -114,7 +116,10 @@ pub(super) fn check_any_bytes(file: &[u8], query: &str) {
     let options = options(query);
     for known in [&axes[..0], &axes] {
         if let Ok(values) = read_values(file, known, &options) {
-            assert!(!values.axes.is_empty() && values.values.iter().all(|value| value.is_finite()));
+            assert!(
+                !values.axes.is_empty()
+                    && values.values.iter().all(|value| value.number().is_finite())
+            );
             assert!(
                 values
                     .axes

@@ -55,7 +55,7 @@ fn read_array(bytes: &[u8], options: &Options) -> Result<Content, TableError> {
             limits::VALUES.check(count)?;
             let cells = numbers(file, &shape)?
                 .into_iter()
-                .map(|value| (value, None));
+                .map(|value| (value.into(), None));
             Ok(Content::Grid(Grid::indexed(&shape, cells.collect())))
         }
     }

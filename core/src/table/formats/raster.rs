@@ -72,7 +72,9 @@ impl Raster {
         for (word, place) in words.by_ref().take(cells.len()) {
             let [x, y] = (self.node)(count, counts);
             match parse(word) {
-                Some(value) if !fillers.holds(value) => cells[x * rows + y] = (value, Some(place)),
+                Some(value) if !fillers.holds(value) => {
+                    cells[x * rows + y] = (value.into(), Some(place))
+                }
                 None if Kind::of(word) != Kind::Missing
                     && !options.missing.iter().any(|filler| filler == word) =>
                 {

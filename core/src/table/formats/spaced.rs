@@ -4,6 +4,7 @@ use crate::table::cells::number::Kind;
 use crate::table::cells::sheet::Sheet;
 use crate::table::error::TableError;
 use crate::table::limits;
+use crate::value::Beyond;
 
 /// How far below a header its first row of numbers may lie.
 const HEADER_REACH: usize = 4;
@@ -60,8 +61,8 @@ fn fit_header<'a>(
     }
 }
 
-/// A quoted cell is one word. A comment mark stays with the word after it, and a unit in brackets
-/// with the name before it. A comment at the end of a line is dropped.
+/// A quoted cell is one word. A comment mark or a limit's sign stays with the word after it, and a
+/// unit in brackets with the name before it. A comment at the end of a line is dropped.
 fn split(line: &str) -> Vec<&str> {
     let mut cells = Vec::new();
     // Most lines are numbers alone.
@@ -89,7 +90,8 @@ fn split(line: &str) -> Vec<&str> {
         }
         let mut end = word_end(rest, 0);
         let is_mark = cells.is_empty() && matches!(&rest[..end], "#" | "##" | "%" | "//" | "!");
-        if is_mark {
+        if is_mark || Beyond::split_from(&rest[..end]).is_some_and(|(_, digits)| digits.is_empty())
+        {
             end = word_end(rest, end);
         }
         if (is_mark || rest.starts_with(char::is_alphabetic))

@@ -201,6 +201,7 @@ mod tests {
 
     use crate::table::formats::laws;
     use crate::table::tests::{listing, offered, read, refusal};
+    use crate::table::{KnownOutcome, Options, Takes, read_values};
 
     /// A workbook with these sheets, each given by its name and the XML of its rows.
     fn workbook(sheets: &[(&str, String)]) -> Vec<u8> {
@@ -304,6 +305,23 @@ mod tests {
         assert_eq!(
             listing(&read(file("<v>8</v>"), "axes=x&value=v")),
             "1=2 3=8"
+        );
+    }
+
+    #[test]
+    fn a_boolean_cell_is_a_pass_or_a_fail() {
+        let [yes, no] = [1, 0].map(|bit| format!(r#"<c t="b"><v>{bit}</v></c>"#));
+        let file = workbook(&[("map", rows(&format!("x,works\n1,{yes}\n2,{no}")))]);
+        let options = Options {
+            outcomes: vec![KnownOutcome {
+                name: String::new(),
+                takes: Takes::Trials,
+            }],
+            ..Options::default()
+        };
+        assert_eq!(
+            listing(&read_values(&file, &[], &options).unwrap()),
+            "1=pass 2=fail"
         );
     }
 

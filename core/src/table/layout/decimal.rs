@@ -1,4 +1,4 @@
-//! Reads a block's cells as numbers, settling what `1,234` and `1.234` mean there.
+//! Reads a block's cells as numbers or other values, settling what `1,234` and `1.234` mean there.
 
 use std::cell::OnceCell;
 
@@ -7,8 +7,10 @@ use crate::table::cells::filler::Fillers;
 use crate::table::cells::names::same_name;
 use crate::table::cells::number::{self, Kind};
 use crate::table::cells::sheet::Row;
+use crate::table::cells::trial;
 use crate::table::error::{Choice, TableError, excerpt};
 use crate::table::options::{Delimiter, Mark, Options};
+use crate::value::{Beyond, Value, Written};
 
 fn other(mark: Mark) -> Mark {
     match mark {
@@ -53,31 +55,88 @@ impl<'a> NumberReader<'a> {
     }
 
     /// A prior's value, or `None` where the cell is empty, marked as missing or a filler.
-    pub fn value(&self, row: Row, index: usize) -> Result<Option<f64>, TableError> {
+    pub fn value(&self, row: Row, index: usize) -> Result<Option<Value>, TableError> {
         match row.kind(index) {
             Kind::Missing => Ok(None),
-            _ => self.reading(row, index, "Mend it, or leave it empty"),
+            _ => self.any_value(
+                row,
+                index,
+                "Mend it, or leave it empty if nothing was measured",
+            ),
         }
     }
 
-    /// A value, or `None` where the cell is empty or holds what `missing=` names.
-    pub fn reading(&self, row: Row, index: usize, advice: &str) -> Result<Option<f64>, TableError> {
-        let text = row.calculated(index)?;
-        if text.is_empty()
+    /// A told value of any kind. A limit keeps its spelling, if that is also JSON's.
+    pub fn answer(
+        &self,
+        row: Row,
+        index: usize,
+        advice: &str,
+    ) -> Result<Option<Written>, TableError> {
+        let spelt = |value: Value| {
+            let written = value
+                .beyond()
+                .and_then(|_| row.text(index).parse::<Written>().ok());
+            written
+                .filter(|written| written.value() == value)
+                .unwrap_or(value.into())
+        };
+        Ok(self.any_value(row, index, advice)?.map(spelt))
+    }
+
+    fn any_value(&self, row: Row, index: usize, advice: &str) -> Result<Option<Value>, TableError> {
+        let text = row.text(index);
+        if self.is_gap(text) {
+            return Ok(None);
+        }
+        if let Some(passed) = text
+            .starts_with(char::is_alphabetic)
+            .then(|| trial::of_word(text))
+            .flatten()
+        {
+            return Ok(Some(passed.into()));
+        }
+        let limit = Beyond::split_from(text).filter(|(_, digits)| number::either(digits).is_some());
+        if let Some((side, digits)) = limit {
+            return Ok(Some(Value::Limit(
+                side,
+                self.number_in(digits, row, index, advice)?,
+            )));
+        }
+        match self.reading(row, index, advice) {
+            Err(_) if number::speaks_of_limit(text) => Err(row.fault(index, format!(
+                "\"{}\" does not say which limit the value lies beyond. Write the limit as a sign and a bare number, such as <0.5 or >100",
+                excerpt(text)
+            ))),
+            read => Ok(read?.map(Value::Number)),
+        }
+    }
+
+    fn is_gap(&self, text: &str) -> bool {
+        text.is_empty()
             || self
                 .options
                 .missing
                 .iter()
                 .any(|filler| same_name(filler, text))
-        {
+    }
+
+    /// A number, or `None` where the cell is empty or holds what `missing=` names.
+    pub fn reading(&self, row: Row, index: usize, advice: &str) -> Result<Option<f64>, TableError> {
+        let text = row.calculated(index)?;
+        if self.is_gap(text) {
             return Ok(None);
         }
         // A column of nothing but words holds labels, which are no gaps.
         let could_be_gap = || {
-            number::either(text).is_none()
-                && self.block.rows().any(|row| {
-                    number::either(row.text(index)).is_some() || row.kind(index) == Kind::Missing
-                })
+            let is_value = |text: &str| {
+                number::either(number::digits(text)).is_some() || trial::of_word(text).is_some()
+            };
+            !is_value(text)
+                && self
+                    .block
+                    .rows()
+                    .any(|row| is_value(row.text(index)) || row.kind(index) == Kind::Missing)
         };
         match self.number(row, index, advice) {
             Ok(value) => Ok(Some(value).filter(|&value| !self.fillers.holds(value))),
@@ -88,7 +147,17 @@ impl<'a> NumberReader<'a> {
 
     /// The number in a cell. `advice` ends the message if there is none.
     pub fn number(&self, row: Row, index: usize, advice: &str) -> Result<f64, TableError> {
-        let text = row.calculated(index)?;
+        self.number_in(row.calculated(index)?, row, index, advice)
+    }
+
+    /// The same of some `text` of that cell.
+    fn number_in(
+        &self,
+        text: &str,
+        row: Row,
+        index: usize,
+        advice: &str,
+    ) -> Result<f64, TableError> {
         let number = match self
             .options
             .decimal
@@ -106,7 +175,10 @@ impl<'a> NumberReader<'a> {
         number.ok_or_else(|| {
             row.fault(
                 index,
-                format!("\"{}\" is not a finite number. {advice}", excerpt(text)),
+                format!(
+                    "\"{}\" is not a finite number. {advice}",
+                    excerpt(row.text(index))
+                ),
             )
         })
     }
@@ -141,7 +213,7 @@ impl<'a> NumberReader<'a> {
             .block
             .rows()
             .flat_map(Row::numbers)
-            .map(|(_, text)| text);
+            .map(|(_, text)| number::digits(text));
         for text in cells.filter(|text| !is_ambiguous(text)) {
             for mark in [Mark::Point, Mark::Comma] {
                 if text.contains(mark.character()) {

@@ -114,7 +114,9 @@ pub(super) fn has_numbers_for_names(row: Row) -> bool {
         && (corner + 1..row.width()).all(|index| row.kind(index) == Kind::Number);
     match (row.kind(corner), next.kind(corner)) {
         (Kind::Empty, _) => is_spanned,
-        (Kind::Text, Kind::Number) => is_spanned && next.gap() == 0 && is_in_order(row),
+        (Kind::Text, Kind::Number) => {
+            is_spanned && (next.gap() == 0 || row.text(corner).contains('\\')) && is_in_order(row)
+        }
         _ => false,
     }
 }

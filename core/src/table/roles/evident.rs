@@ -2,16 +2,38 @@
 
 use super::axis_columns::{self, AxisColumn};
 use super::frame::Frame;
-use super::vocabulary::{is_position, is_spread};
+use super::vocabulary::{is_failure, is_position, is_spread};
 use crate::table::cells::grid;
 use crate::table::cells::names::{is_among, same_name};
 use crate::table::cells::number::Kind;
-use crate::table::error::TableError;
+use crate::table::cells::trial;
+use crate::table::error::{Choice, TableError, excerpt};
 use crate::table::limits;
-use crate::table::options::Delimiter;
+use crate::table::options::{Delimiter, Takes};
 
 /// The value's column, when `value=` does not give it. `taken` are the columns with other roles.
-pub fn value(frame: &Frame, taken: &[usize]) -> Result<usize, TableError> {
+pub fn value(frame: &Frame, taken: &[usize], takes: Takes) -> Result<usize, TableError> {
+    let index = likeliest_value(frame, taken, takes)?;
+    let name = excerpt(frame.name(index));
+    let counts_failures = takes == Takes::Trials
+        && is_failure(&name)
+        && frame.could_hold_trials(index)
+        && !frame.stated(index).all(trial::is_verdict);
+    if counts_failures {
+        let problem = format!(
+            "under \"{name}\", a 1 or a yes seems to mean a fail, and it would be read as a pass. Write pass and fail in its cells"
+        );
+        let as_written = Choice::new(
+            "value",
+            frame.selector(index),
+            format!("A 1 or a yes under \"{name}\" is what the campaign calls a pass"),
+        );
+        return Err(TableError::invalid(problem).offering([as_written]));
+    }
+    Ok(index)
+}
+
+fn likeliest_value(frame: &Frame, taken: &[usize], takes: Takes) -> Result<usize, TableError> {
     let free: Vec<usize> = frame
         .candidates()
         .filter(|index| !taken.contains(index))
@@ -33,11 +55,29 @@ pub fn value(frame: &Frame, taken: &[usize]) -> Result<usize, TableError> {
     // An empty column may be the value, still to be filled in.
     let is_words =
         |index| frame.count(index, Kind::Number) == 0 && frame.count(index, Kind::Text) > 0;
-    let possible: Vec<usize> = free
-        .iter()
-        .copied()
-        .filter(|&index| !is_words(index))
-        .collect();
+    let is_trials = |index| takes.admits_trials() && frame.holds_trial_words(index);
+    let possible = Vec::from_iter(
+        free.iter()
+            .copied()
+            .filter(|&index| !is_words(index) || is_trials(index)),
+    );
+    let is_verdicts = |index| frame.stated(index).all(trial::is_verdict);
+    let is_rival =
+        |&index: &usize| is_trials(index) && (takes == Takes::Trials || is_verdicts(index));
+    if takes == Takes::Trials && called_value.is_empty() {
+        let trials = Vec::from_iter(
+            free.iter()
+                .copied()
+                .filter(|&index| frame.could_hold_trials(index)),
+        );
+        // Where the axes are not known, a yes and a no before the last column may be one's levels.
+        if let [only] = trials[..]
+            && is_trials(only)
+            && (!taken.is_empty() || free.last() == Some(&only) || is_verdicts(only))
+        {
+            return Ok(only);
+        }
+    }
     match (&free[..], &called_value[..], &possible[..]) {
         ([only], _, _) => Ok(*only),
         (_, [only], _) | (_, _, [only]) if !taken.is_empty() => Ok(*only),
@@ -47,7 +87,8 @@ pub fn value(frame: &Frame, taken: &[usize]) -> Result<usize, TableError> {
                 && free.len() <= 3
                 && called_value.iter().all(|index| index == last)
                 && !is_spread(frame.name(*last))
-                && !has_position_last(frame, &free) =>
+                && !has_position_last(frame, &free)
+                && (is_trials(*last) || !called_value.is_empty() || !free.iter().any(is_rival)) =>
         {
             Ok(*last)
         }

@@ -7,32 +7,15 @@ use crate::table::cells::column::{KnownAxis, names_of};
 use crate::table::cells::names::{is_among, own_column, same_name};
 use crate::table::cells::number::{self, Kind};
 use crate::table::cells::sheet::Row;
-use crate::table::cells::well;
+use crate::table::cells::{trial, well};
 use crate::table::error::{Choice, TableError, excerpt};
 use crate::table::layout::{Block, NumberReader};
 use crate::table::limits;
-use crate::table::options::{Delimiter, Options, column_number};
-
-/// How `true` and `false` come back from spreadsheets in other languages.
-const TRUE: [&str; 10] = [
-    "true",
-    "1",
-    "yes",
-    "wahr",
-    "vrai",
-    "verdadero",
-    "verdadeiro",
-    "vero",
-    "waar",
-    "истина",
-];
-const FALSE: [&str; 9] = [
-    "", "false", "0", "no", "falsch", "faux", "falso", "onwaar", "ложь",
-];
+use crate::table::options::{Delimiter, Options, Takes, column_number};
 
 pub struct Frame<'a> {
     block: &'a Block<'a>,
-    header: Option<Row<'a>>,
+    pub header: Option<Row<'a>>,
     pub numbers: NumberReader<'a>,
     pub rows: Vec<Row<'a>>,
     /// The rows that our table of observations marks as retracted, which are not among `rows`.
@@ -64,7 +47,7 @@ impl<'a> Frame<'a> {
         if options.header.is_none() && !frame.has_header() {
             alignment::check_line_above(block.sheet, &frame.rows)?;
         }
-        frame.asides = frame.find_asides();
+        frame.asides = frame.find_asides(options.takes() == Takes::Trials);
         for filter in &options.filters {
             frame.keep(filter)?;
         }
@@ -75,7 +58,7 @@ impl<'a> Frame<'a> {
     }
 
     /// A leading column of ids, and columns of remarks, as long as an axis and a value remain.
-    fn find_asides(&self) -> Vec<usize> {
+    fn find_asides(&self, takes_trials: bool) -> Vec<usize> {
         if !self.has_header() {
             return Vec::new();
         }
@@ -102,7 +85,9 @@ impl<'a> Frame<'a> {
             };
             let is_wordy = || self.count(index, Kind::Text) > 0 || !self.is_numeric(index);
             vocabulary::is_note(self.name(index)) && is_wordy()
-                || !self.is_numeric(index) && is_sparse()
+                || !self.is_numeric(index)
+                    && is_sparse()
+                    && !(takes_trials && self.holds_trial_words(index))
         };
         let ids = self.columns.iter().copied().take(2).take_while(is_id);
         let remarks = self
@@ -120,11 +105,17 @@ impl<'a> Frame<'a> {
     }
 
     fn leave_out_retracted(&mut self, index: usize) -> Result<(), TableError> {
-        let says =
-            |row: &Row, words: &[&str]| words.iter().any(|word| same_name(word, row.text(index)));
-        self.retracted = self.rows.extract_if(.., |row| says(row, &TRUE)).collect();
+        let says = |row: &Row| trial::of_cell(row.text(index));
+        self.retracted = self
+            .rows
+            .extract_if(.., |row| says(row) == Some(true))
+            .collect();
         self.columns.retain(|&other| other != index);
-        match self.rows.iter().find(|row| !says(row, &FALSE)) {
+        match self
+            .rows
+            .iter()
+            .find(|row| says(row).is_none() && !row.text(index).is_empty())
+        {
             Some(row) => Err(row.fault(index, "retracted must be true, false or empty")),
             None => Ok(()),
         }
@@ -313,6 +304,35 @@ impl<'a> Frame<'a> {
     /// Whether a column holds at least as many numbers as words.
     pub fn is_numeric(&self, index: usize) -> bool {
         self.count(index, Kind::Number) >= self.count(index, Kind::Text).max(1)
+            && !self.holds_trial_words(index)
+            && !self.stated(index).all(number::is_out_of_range)
+    }
+
+    /// What the rows say in a column, but for those that say nothing.
+    pub fn stated(&self, index: usize) -> impl Iterator<Item = &'a str> + Clone {
+        let stated = self
+            .rows
+            .iter()
+            .filter(move |row| !matches!(row.kind(index), Kind::Empty | Kind::Missing));
+        stated.map(move |row| row.text(index))
+    }
+
+    /// Whether most of a column is words for a pass or a fail.
+    pub fn holds_trial_words(&self, index: usize) -> bool {
+        let words = self
+            .stated(index)
+            .filter(|text| text.starts_with(char::is_alphabetic) && trial::of_word(text).is_some());
+        2 * words.count() > self.stated(index).count()
+    }
+
+    /// Whether a column could be one of trials: of such words, of 1 and 0, or still empty.
+    pub fn could_hold_trials(&self, index: usize) -> bool {
+        let is_trial = |text: &&str| {
+            trial::of_word(text).is_some()
+                || number::either(text).is_some_and(|number| [0.0, 1.0].contains(&number))
+        };
+        let count = self.stated(index).count();
+        count == 0 || 2 * self.stated(index).filter(is_trial).count() > count
     }
 
     pub fn distinct(&self, index: usize) -> usize {

@@ -10,6 +10,7 @@ use crate::table::cells::number;
 use crate::table::error::{Choice, TableError};
 use crate::table::limits;
 use crate::table::options::{Options, join_names};
+use crate::value::Value;
 
 /// One row for each cell that holds a value.
 pub fn values(
@@ -47,10 +48,10 @@ pub fn values(
 
     let fillers = Fillers::named(options);
     let is_filled =
-        |&cell: &usize| !grid.cells[cell].0.is_nan() && !fillers.holds(grid.cells[cell].0);
+        |&cell: &usize| !grid.cells[cell].0.number().is_nan() && !fillers.hides(grid.cells[cell].0);
     let filled: Vec<usize> = (0..grid.cells.len()).filter(is_filled).collect();
-    let (values, places): (Vec<f64>, _) = filled.iter().map(|&cell| grid.cells[cell]).unzip();
-    if let Some(value) = values.iter().find(|value| value.is_infinite()) {
+    let (values, places): (Vec<Value>, _) = filled.iter().map(|&cell| grid.cells[cell]).unzip();
+    if let Some(value) = values.iter().find(|value| value.number().is_infinite()) {
         return Err(TableError::invalid(format!("the array holds {value}"))
             .offering([number::leave_out(&value.to_string())]));
     }

@@ -2,6 +2,7 @@
 
 use crate::table::cells::column::{Column, KnownAxis};
 use crate::table::error::Place;
+use crate::value::Value;
 
 /// The points and values of a file. There is at least one, and every number is finite.
 #[derive(Debug, Clone, PartialEq)]
@@ -13,7 +14,7 @@ pub struct Values {
     /// The name of the column of values, or `value` if it has none.
     pub value_name: String,
     /// One for each point.
-    pub values: Vec<f64>,
+    pub values: Vec<Value>,
     pub(super) places: Vec<Option<Place>>,
     /// Whether the file is one matrix, plate, list of wells, raster or array. A table's rows may still fill a grid.
     pub is_grid: bool,

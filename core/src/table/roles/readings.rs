@@ -2,23 +2,21 @@
 
 use indexmap::IndexMap;
 
-use super::axis_columns::{self, AxisColumn, Form};
 use super::frame::Frame;
-use super::metadata::Metadata;
-use super::outputs::{self, OutputColumns, OutputList};
-use super::{evident, grid};
+use super::outputs::{self, OutputList};
+use super::reading_columns::{Columns, sole_name, stated};
+use super::{grid, outcomes};
 use crate::domain::Coordinate;
 use crate::table::cells::column::{KnownAxis, names_of};
 use crate::table::cells::grid::Grid;
 use crate::table::cells::names::own_column;
-use crate::table::cells::number::Kind;
 use crate::table::cells::sheet::Row;
-use crate::table::cells::well::Plate;
 use crate::table::cells::{Content, filler, time};
 use crate::table::error::{Place, TableError};
 use crate::table::layout::{self, Block};
 use crate::table::limits;
-use crate::table::options::{Dates, Options};
+use crate::table::options::Options;
+use crate::value::{Value, Written};
 
 /// The columns that have a meaning in a tell, apart from the axes.
 pub const ANSWER_COLUMNS: [&str; 10] = [
@@ -33,8 +31,6 @@ pub const ANSWER_COLUMNS: [&str; 10] = [
     "predicted_mean",
     "predicted_sd",
 ];
-/// What our table of observations has besides.
-const OBSERVATION_COLUMNS: [&str; 3] = ["recorded_at", "expected", "suspect"];
 
 /// One row of readings. A row that is retracted, or still to be filled in, is blank.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -46,7 +42,9 @@ pub struct ReadingRow {
     /// Its coordinates, in the order of the known axes.
     pub point: Option<Vec<Coordinate>>,
     /// The reading, which is finite.
-    pub value: Option<f64>,
+    pub value: Option<Written>,
+    /// In place of `value`, the readings of some of several outcomes.
+    pub values: IndexMap<String, Written>,
     /// In place of `value`, a simulator's outputs by experiment.
     pub outputs: Option<IndexMap<String, Vec<f64>>>,
     /// The reading's own noise.
@@ -62,12 +60,30 @@ pub struct ReadingRow {
 impl ReadingRow {
     /// Whether it says nothing: neither what was found, nor that nothing was.
     pub fn is_blank(&self) -> bool {
-        self.numbers().next().is_none() && self.failed.is_none()
+        self.found().next().is_none() && self.failed.is_none()
     }
 
-    fn numbers(&self) -> impl Iterator<Item = f64> {
+    /// Each value, with the name of its outcome if there are several.
+    fn found(&self) -> impl Iterator<Item = (&str, Value)> {
         let outputs = self.outputs.iter().flat_map(IndexMap::values).flatten();
-        self.value.into_iter().chain(outputs.copied())
+        let unnamed = self
+            .value
+            .iter()
+            .map(Written::value)
+            .chain(outputs.map(|&output| output.into()));
+        let named = self
+            .values
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.value()));
+        unnamed.map(|value| ("", value)).chain(named)
+    }
+
+    /// Sets the reading of an `outcome`, whose name is empty unless there are several.
+    pub(super) fn set(&mut self, outcome: &str, value: Written) {
+        match outcome {
+            "" => self.value = Some(value),
+            name => drop(self.values.insert(name.to_owned(), value)),
+        }
     }
 }
 
@@ -75,12 +91,13 @@ impl ReadingRow {
 type Placed = Vec<(ReadingRow, Vec<Place>)>;
 
 pub fn readings(
-    content: Content,
+    mut content: Content,
     known: &[KnownAxis],
     labels: &[String],
     outputs: &[OutputList],
     options: &Options,
 ) -> Result<Vec<ReadingRow>, TableError> {
+    outcomes::prepare(&mut content, options)?;
     let read_grid = |grid| match outputs::unnamed(outputs) {
         Some(problem) if options.layout.is_none() => Err(TableError::invalid(problem)),
         _ => read_grid(grid, known, options),
@@ -106,19 +123,27 @@ pub fn readings(
             }
         }
     }
-    let (values, places): (Vec<_>, Vec<_>) = readings
-        .iter()
-        .flat_map(|(row, places)| row.numbers().zip((0..).map(|at| places.get(at).copied())))
-        .unzip();
-    filler::check(&values, &places, options)?;
+    let mut by_outcome: IndexMap<&str, (Vec<_>, Vec<_>)> = IndexMap::new();
+    for (row, places) in &readings {
+        for (at, (outcome, value)) in row.found().enumerate() {
+            by_outcome
+                .entry(outcome)
+                .or_default()
+                .extend([(value, places.get(at).copied())]);
+        }
+    }
+    by_outcome
+        .values()
+        .try_for_each(|(values, places)| filler::check(values, places, options))?;
     Ok(readings.into_iter().map(|(row, _)| row).collect())
 }
 
 fn read_grid(grid: Grid, known: &[KnownAxis], options: &Options) -> Result<Placed, TableError> {
+    let outcome = sole_name(options).ok_or_else(|| outcomes::unnamed(options))?;
     let read = grid::values(grid, known, options)?;
     limits::SITES.check(read.values.len())?;
     let reading = |(cell, &place): (usize, &Option<Place>)| {
-        let reading = ReadingRow {
+        let mut reading = ReadingRow {
             row: place.map_or(cell + 1, |place| place.row as usize),
             point: Some(
                 read.axes
@@ -126,9 +151,9 @@ fn read_grid(grid: Grid, known: &[KnownAxis], options: &Options) -> Result<Place
                     .map(|(_, column)| column.get(cell))
                     .collect(),
             ),
-            value: Some(read.values[cell]),
             ..ReadingRow::default()
         };
+        reading.set(outcome, read.values[cell].into());
         (reading, Vec::from_iter(place))
     };
     Ok(read.places.iter().enumerate().map(reading).collect())
@@ -148,14 +173,17 @@ fn read_table(
     let (mut dated, mut times) = (Vec::new(), Vec::new());
     for &row in &frame.rows {
         let reading = columns.read(&frame, row)?;
-        let is_found = reading.numbers().next().is_some();
+        let is_found = reading.found().next().is_some();
         if let Some(index) = stated(row, columns.measured_at).filter(|_| is_found) {
             dated.push(readings.len());
             times.push((row.calculated(index)?, row.place(index)));
         }
         let places = match reading.outputs {
             Some(_) => columns.outputs.places(row),
-            None => Vec::from_iter(columns.value.map(|index| row.place(index))),
+            None => reading
+                .found()
+                .map(|(outcome, _)| row.place(columns.values[outcome]))
+                .collect(),
         };
         readings.push((reading, places));
     }
@@ -173,209 +201,4 @@ fn read_table(
     };
     readings.extend(frame.retracted.iter().map(left_out));
     Ok(readings)
-}
-
-/// The column, if the row says something there.
-fn stated(row: Row, column: Option<usize>) -> Option<usize> {
-    column.filter(|&index| !matches!(row.kind(index), Kind::Empty | Kind::Missing))
-}
-
-/// Where a table keeps each part of a reading.
-struct Columns {
-    axes: Vec<AxisColumn>,
-    /// The column that names each well once more, and the axes that it must agree with.
-    wells: Option<(usize, Plate)>,
-    suggestion: Option<usize>,
-    value: Option<usize>,
-    outputs: OutputColumns,
-    sd: Option<usize>,
-    failed: Option<usize>,
-    measured_at: Option<usize>,
-    metadata: Metadata,
-}
-
-impl Columns {
-    fn of(
-        frame: &Frame,
-        known: &[KnownAxis],
-        labels: &[String],
-        lists: &[OutputList],
-        options: &Options,
-    ) -> Result<Self, TableError> {
-        let own = |name: &str| frame.own(name, known);
-        let given = options.value.as_ref().map_or_else(
-            || own("value"),
-            |wanted| frame.find("value", wanted).map(Some),
-        )?;
-        let (suggestion, failed) = (own("suggestion")?, own("failed")?);
-        let is_listing = own("observation")?.is_some();
-        let written = ANSWER_COLUMNS
-            .into_iter()
-            .chain(OBSERVATION_COLUMNS.into_iter().filter(|_| is_listing));
-        let written = written.chain(labels.iter().map(String::as_str));
-        let mut taken: Vec<usize> = written
-            .filter_map(|name| own(name).ok().flatten())
-            .collect();
-
-        let wells = Plate::for_reading(known).and_then(|plate| Some((frame.wells()?, plate)));
-        let names_no_axis = options.axes.is_none()
-            && wells.is_none()
-            && known
-                .iter()
-                .all(|axis| frame.named("axes", &axis.name) == Ok(None));
-        let axes = match suggestion {
-            Some(_) if names_no_axis => Vec::new(),
-            _ => {
-                let not_axes = [given, suggestion].into_iter().flatten();
-                axis_columns::named_axes(frame, known, options, &not_axes.collect::<Vec<_>>())?
-                    .unwrap_or_default()
-            }
-        };
-        taken.extend(
-            axes.iter()
-                .map(|axis| axis.index)
-                .chain(wells.map(|(index, _)| index)),
-        );
-        let outputs = OutputColumns::of(frame, lists, &taken)?;
-        taken.extend(outputs.indices());
-        let value = match given {
-            Some(index) if outputs.indices().any(|output| output == index) => {
-                let problem = "value= names a column of outputs, which are read without it";
-                return Err(TableError::invalid(problem));
-            }
-            None if outputs.indices().next().is_some() => None,
-            None if failed.is_some() && frame.candidates().all(|index| taken.contains(&index)) => {
-                None
-            }
-            // A spare column of a calibration is as likely an output as a discrepancy.
-            None if let Some(problem) = outputs::unnamed(lists) => {
-                let spare = frame.candidates().filter(|index| !taken.contains(index));
-                return Err(frame.ask(&problem, "value", &spare.collect::<Vec<_>>()));
-            }
-            None => Some(evident::value(frame, &taken)?),
-            given => given,
-        };
-        let (measured_at, as_note) = match options.dates {
-            Some(Dates::Text) => (None, own("measured_at")?),
-            _ => (own("measured_at")?, None),
-        };
-        let is_row_count =
-            |index| frame.name(index).is_empty() && frame.candidates().all(|other| other != index);
-        let is_further = |&index: &usize| {
-            !taken.contains(&index) && value != Some(index) && !is_row_count(index)
-        };
-        let further = frame
-            .columns
-            .iter()
-            .copied()
-            .filter(is_further)
-            .chain(as_note);
-        Ok(Self {
-            metadata: Metadata::new(frame, own("metadata")?, further)?,
-            sd: own("sd")?,
-            axes,
-            wells,
-            suggestion,
-            value,
-            outputs,
-            failed,
-            measured_at,
-        })
-    }
-
-    /// All of a row but its time, which takes the whole column to read.
-    fn read(&self, frame: &Frame, row: Row) -> Result<ReadingRow, TableError> {
-        let text = |column| {
-            stated(row, column)
-                .map(|index| row.calculated(index))
-                .transpose()
-        };
-        let (suggestion, failed) = (
-            text(self.suggestion)?.map(str::to_owned),
-            text(self.failed)?.map(str::to_lowercase),
-        );
-        let advice =
-            "Leave it empty, and write retry or unreachable under failed if there is no reading";
-        let outputs = self.outputs.read(frame, row, failed.is_some())?;
-        // Beside outputs a value is their discrepancy, as in our own table, and is worked out anew.
-        let value = match self
-            .value
-            .filter(|_| outputs.is_none())
-            .filter(|_| failed.is_none() || stated(row, self.value).is_some())
-        {
-            Some(index) => frame.numbers.reading(row, index, advice)?,
-            None => None,
-        };
-        if value.is_none() && outputs.is_none() && failed.is_none() {
-            return Ok(ReadingRow {
-                row: row.number(),
-                ..ReadingRow::default()
-            });
-        }
-        let sd = match stated(row, self.sd) {
-            Some(index) => {
-                frame
-                    .numbers
-                    .reading(row, index, "Leave the sd empty if it is not known")?
-            }
-            None => None,
-        };
-        let mut places = self
-            .axes
-            .iter()
-            .map(|axis| axis.index)
-            .chain(self.wells.map(|(index, _)| index));
-        let point = match places.any(|index| row.kind(index) != Kind::Empty) {
-            true => Some(self.point(frame, row)?),
-            false if suggestion.is_some() => None,
-            false => {
-                return Err(
-                    TableError::invalid("a reading needs a suggestion or coordinates")
-                        .in_row(row.number()),
-                );
-            }
-        };
-        Ok(ReadingRow {
-            row: row.number(),
-            suggestion,
-            point,
-            value,
-            outputs,
-            sd,
-            failed,
-            measured_at: None,
-            metadata: self.metadata.of(frame, row),
-        })
-    }
-
-    fn point(&self, frame: &Frame, row: Row) -> Result<Vec<Coordinate>, TableError> {
-        let coordinate = |(place, axis): (usize, &AxisColumn)| {
-            let wells = self
-                .wells
-                .filter(|&(index, _)| row.kind(index) != Kind::Empty);
-            let part = wells.and_then(|(index, Plate(plate))| {
-                Some((index, plate.iter().position(|&other| other == place)?))
-            });
-            let Some((index, part)) = part else {
-                return axis.coordinate(frame, row);
-            };
-            let named = AxisColumn {
-                index,
-                name: String::new(),
-                form: Form::Well(part),
-            }
-            .coordinate(frame, row)?;
-            if row.kind(axis.index) != Kind::Empty && axis.coordinate(frame, row)? != named {
-                let message = format!(
-                    "well {} is not in {} {}. Mend one, or leave it empty",
-                    row.text(index),
-                    axis.name,
-                    row.text(axis.index)
-                );
-                return Err(row.fault(index, message));
-            }
-            Ok(named)
-        };
-        self.axes.iter().enumerate().map(coordinate).collect()
-    }
 }

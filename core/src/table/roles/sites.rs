@@ -11,6 +11,7 @@ use crate::table::error::TableError;
 use crate::table::layout::{self, Block, names_axes};
 use crate::table::limits;
 use crate::table::options::Options;
+use crate::value::Value;
 
 /// The points of a file. There is at least one.
 #[derive(Debug, Clone, PartialEq)]
@@ -73,7 +74,7 @@ impl Sites {
 }
 
 /// A list of categories has no numbers to find it by, so its first full row is its header.
-fn find_blocks<'a>(
+pub(super) fn find_blocks<'a>(
     sheets: &'a [Sheet],
     known: &[KnownAxis],
     options: &Options,
@@ -106,6 +107,14 @@ fn read_grid(grid: Grid, known: &[KnownAxis], options: &Options) -> Result<Sites
     let read = grid::values(grid, known, options)?;
     // A filler that went unnoticed would make a site of every gap.
     filler::check(&read.values, &read.places, options)?;
+    if let Some(first) = read
+        .values
+        .iter()
+        .position(|value| matches!(value, Value::Passed(_)))
+    {
+        let problem = "a matrix of sites takes a number at each, and nothing elsewhere: a yes or a no would be a site too";
+        return Err(TableError::invalid(problem).at(read.places[first]));
+    }
     Ok(Sites {
         axes: read.axes,
         lettered: read.lettered,

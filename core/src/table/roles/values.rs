@@ -3,10 +3,11 @@
 use super::axis_columns;
 use super::frame::Frame;
 use super::points::{Values, append_axes, for_later_blocks};
-use super::{evident, extent, grid};
+use super::{evident, extent, grid, outcomes, sites};
+use crate::table::ByOutcome;
 use crate::table::cells::column::KnownAxis;
 use crate::table::cells::names::same_name;
-use crate::table::cells::number;
+use crate::table::cells::sheet::Sheet;
 use crate::table::cells::{Content, filler};
 use crate::table::error::TableError;
 use crate::table::layout::{self, Block};
@@ -14,53 +15,72 @@ use crate::table::limits;
 use crate::table::options::Options;
 
 pub fn values(
-    content: Content,
+    mut content: Content,
+    known: &[KnownAxis],
+    options: &Options,
+) -> Result<ByOutcome<Values>, TableError> {
+    outcomes::prepare(&mut content, options)?;
+    let parts = outcomes::split(&content, options)?;
+    let mut read = Vec::new();
+    match content {
+        Content::Grid(grid) => read.push(grid::values(grid, known, &parts[0].1)?),
+        Content::Sheets(sheets) => {
+            let mut axes = known.to_vec();
+            for (_, options) in &parts {
+                let values = read_sheets(&sheets, &axes, options)?;
+                if !values.values.is_empty() {
+                    axes = for_later_blocks(&axes, &values.axes, values.lettered.as_deref());
+                }
+                read.push(values);
+            }
+        }
+    }
+    if read.iter().all(|part| part.values.is_empty()) {
+        return Err(TableError::invalid(format!(
+            "every cell of \"{}\" is empty or marked as missing",
+            read[0].value_name
+        )));
+    }
+    let filled = parts
+        .into_iter()
+        .zip(read)
+        .filter(|(_, part)| !part.values.is_empty());
+    filled
+        .map(|((name, options), part)| check(&part, known, &options).map(|()| (name, part)))
+        .collect()
+}
+
+fn read_sheets(
+    sheets: &[Sheet],
     known: &[KnownAxis],
     options: &Options,
 ) -> Result<Values, TableError> {
-    let values = match content {
-        Content::Grid(grid) => grid::values(grid, known, options)?,
-        Content::Sheets(sheets) => {
-            let blocks = layout::choose_blocks(&sheets, options)?;
-            let mut all = read_block(&blocks[0], known, options)?;
-            let axes = for_later_blocks(known, &all.axes, all.lettered.as_deref());
-            for block in &blocks[1..] {
-                append(&mut all, read_block(block, &axes, options)?)?;
-            }
-            all
-        }
+    // Trials of categories have no number to be found by, as a list of such sites has none.
+    let blocks = match options.takes().admits_trials() && !known.is_empty() {
+        true => sites::find_blocks(sheets, known, options)?,
+        false => layout::choose_blocks(sheets, options)?,
     };
-    if values.values.is_empty() {
-        return Err(TableError::invalid(format!(
-            "every cell of \"{}\" is empty or marked as missing",
-            values.value_name
-        )));
+    let mut all = read_block(&blocks[0], known, options)?;
+    let axes = for_later_blocks(known, &all.axes, all.lettered.as_deref());
+    for block in &blocks[1..] {
+        append(&mut all, read_block(block, &axes, options)?)?;
     }
-    filler::check(&values.values, &values.places, options)?;
-    if options.needs_positive {
-        check_positive(&values)?;
-    }
-    extent::check_coordinates(&values.axes, known, options)?;
-    Ok(values)
+    Ok(all)
 }
 
-fn check_positive(read: &Values) -> Result<(), TableError> {
-    let Some(first) = read.values.iter().position(|&value| value <= 0.0) else {
-        return Ok(());
-    };
-    let point: Vec<_> = read
-        .axes
-        .iter()
-        .map(|(name, column)| format!("{name} {}", column.get(first)))
-        .collect();
-    let value = number::spell(read.values[first]);
-    let message = format!(
-        "values must be positive when value_scale is log, and the one at {} is {value}",
-        point.join(", ")
-    );
-    Err(TableError::invalid(message)
-        .at(read.places[first])
-        .offering([number::leave_out(&value)]))
+fn check(read: &Values, known: &[KnownAxis], options: &Options) -> Result<(), TableError> {
+    filler::check(&read.values, &read.places, options)?;
+    if let Some((first, rule)) = outcomes::misfit(&read.values, options.takes()) {
+        let point = Vec::from_iter(
+            read.axes
+                .iter()
+                .map(|(name, column)| format!("{name} {}", column.get(first))),
+        );
+        let value = read.values[first];
+        let problem = format!("{rule}, and the one at {} is {value}", point.join(", "));
+        return Err(outcomes::refuse(problem, value).at(read.places[first]));
+    }
+    extent::check_coordinates(&read.axes, known, options)
 }
 
 fn append(all: &mut Values, more: Values) -> Result<(), TableError> {
@@ -84,23 +104,19 @@ fn read_block(block: &Block, known: &[KnownAxis], options: &Options) -> Result<V
     }
     let mut frame = Frame::new(block, known, options)?;
     limits::VALUES.check(frame.rows.len())?;
-    let given = options
-        .value
-        .as_ref()
-        .map(|wanted| frame.find("value", wanted))
-        .transpose()?;
+    let given = outcomes::given_column(&mut frame, options)?;
     let axes = axis_columns::named_axes(&frame, known, options, given.as_slice())?;
     let taken: Vec<usize> = axes.iter().flatten().map(|axis| axis.index).collect();
-    let value = given.map_or_else(|| evident::value(&frame, &taken), Ok)?;
+    let value = given.map_or_else(|| evident::value(&frame, &taken, options.takes()), Ok)?;
     let axes = axes.map_or_else(|| evident::axes(&frame, value), Ok)?;
 
     let rows = std::mem::take(&mut frame.rows);
     let mut values = Vec::with_capacity(rows.len());
     for &row in &rows {
         if axis_columns::place_row(&axes, row)
-            && let Some(number) = frame.numbers.value(row, value)?
+            && let Some(read) = frame.numbers.value(row, value)?
         {
-            values.push(number);
+            values.push(read);
             frame.rows.push(row);
         }
     }

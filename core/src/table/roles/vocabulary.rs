@@ -39,6 +39,30 @@ pub fn is_spread(name: &str) -> bool {
     )
 }
 
+/// Whether a yes or a 1 under this heading is bad news.
+pub fn is_failure(name: &str) -> bool {
+    let mut words = name.split(|character: char| !character.is_alphabetic());
+    let is_among = |word: &str, known: &[&str]| known.iter().any(|known| same_name(known, word));
+    words.clone().any(|word| {
+        is_among(
+            word,
+            &[
+                "fail",
+                "fails",
+                "failed",
+                "failure",
+                "failures",
+                "error",
+                "errors",
+                "reject",
+                "rejected",
+                "defect",
+                "defective",
+            ],
+        )
+    }) && !words.any(|word| is_among(word, &["pass", "passed"]))
+}
+
 pub fn is_note(name: &str) -> bool {
     is_among(
         name.trim_end_matches(['s', 'S']),

@@ -83,7 +83,7 @@ fn a_ragged_matrix_is_refused() {
 fn stacked_matrices_are_blocks() {
     let file = "5 1 4 2\n8 3 7 1\n\n6 1 4 2\n9 3 7 1\n";
     assert!(offered(&refusal(file, "")).starts_with("block=1 block=2 "));
-    assert_eq!(read(file, "block=2").values[..2], [6.0, 1.0]);
+    assert_eq!(numbers(&read(file, "block=2").values)[..2], [6.0, 1.0]);
 }
 
 #[test]

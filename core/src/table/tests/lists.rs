@@ -55,7 +55,7 @@ fn a_work_list_returns_filled_failed_and_blank_rows() {
     };
     let expected = [
         ReadingRow {
-            value: Some(4.5),
+            value: Some(4.5.into()),
             sd: Some(0.1),
             ..row(2, "id-a", 1.0)
         },
@@ -75,15 +75,19 @@ fn a_work_list_returns_filled_failed_and_blank_rows() {
 fn a_reading_needs_only_a_suggestion_or_only_coordinates() {
     let by_id = &readings("Suggestion,Thickness\nid-a,7\n", &["x", "y"]).unwrap()[0];
     assert_eq!(
-        (by_id.suggestion.as_deref(), &by_id.point, by_id.value),
-        (Some("id-a"), &None, Some(7.0))
+        (
+            by_id.suggestion.as_deref(),
+            &by_id.point,
+            by_id.value.clone()
+        ),
+        (Some("id-a"), &None, Some(7.0.into()))
     );
     let by_place = &readings("1 2 7\n", &["x", "y"]).unwrap()[0];
     assert_eq!(
-        (&by_place.point, by_place.value),
+        (&by_place.point, by_place.value.clone()),
         (
             &Some(vec![Coordinate::Number(1.0), Coordinate::Number(2.0)]),
-            Some(7.0)
+            Some(7.0.into())
         )
     );
 }
@@ -118,13 +122,13 @@ fn what_we_escape_and_rename_is_read_back() {
         );
         let row = &readings(&file, &["=cmd()*", "Value"]).unwrap()[0];
         assert_eq!(
-            (&row.point, row.value),
+            (&row.point, row.value.clone()),
             (
                 &Some(vec![
                     Coordinate::Label(level.to_owned()),
                     Coordinate::Number(2.0)
                 ]),
-                Some(3.0)
+                Some(3.0.into())
             )
         );
     }

@@ -1,6 +1,7 @@
 //! The reader as its callers see it. Every expected value can be read off the file in the test.
 
 mod grids;
+mod kinds;
 mod lists;
 mod priors;
 mod runs;
@@ -9,6 +10,7 @@ mod tables;
 mod tells;
 
 use super::{Column, KnownAxis, Options, TableError, Values, read_values};
+use crate::value::Value;
 
 /// Options from `name=value&name=value`.
 pub(super) fn options(query: &str) -> Options {
@@ -41,7 +43,7 @@ pub(super) fn refusal(file: impl AsRef<[u8]>, query: &str) -> TableError {
 
 /// Each point as `coordinates=value`, with spaces between points.
 pub(super) fn listing(values: &Values) -> String {
-    let point = |(place, value): (usize, &f64)| {
+    let point = |(place, value): (usize, &Value)| {
         let coordinates = values
             .axes
             .iter()
@@ -55,6 +57,10 @@ pub(super) fn listing(values: &Values) -> String {
         .map(point)
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+pub(super) fn numbers(values: &[Value]) -> Vec<f64> {
+    values.iter().map(|value| value.number()).collect()
 }
 
 fn names(values: &Values) -> Vec<&str> {

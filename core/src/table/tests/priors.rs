@@ -31,7 +31,7 @@ fn a_usual_filler_far_outside_the_data_is_asked_about() {
         assert_eq!(offered(&error), format!("missing={filler} missing=none"));
         assert_eq!((error.row(), error.column()), (Some(4), Some(2)));
         assert_eq!(
-            read(&file, &format!("missing={filler}")).values,
+            numbers(&read(&file, &format!("missing={filler}")).values),
             [50.0, 51.0, 52.0, 53.0, 54.0, 55.0]
         );
         assert_eq!(read(&file, "missing=none").values.len(), 8);
@@ -117,7 +117,7 @@ fn a_choice_of_column_is_not_taken_for_another_ones_name() {
         offered(&refusal(file, "axes=x,y")),
         "value=#3 value=4 value=5"
     );
-    assert_eq!(read(file, "axes=x,y&value=#3").values, [5.0, 8.0]);
+    assert_eq!(numbers(&read(file, "axes=x,y&value=#3").values), [5.0, 8.0]);
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn outputs_are_found_however_their_headings_are_numbered() {
     ] {
         let row = &told(file, "").unwrap()[0];
         assert_eq!(outputs(row), [4.0, 5.0, 6.0], "{file}");
-        assert_eq!((row.value, &row.metadata), (None, &None), "{file}");
+        assert_eq!((row.value.clone(), &row.metadata), (None, &None), "{file}");
     }
 }
 
@@ -44,12 +44,12 @@ fn outputs_are_found_however_their_headings_are_numbered() {
 fn a_row_holds_outputs_a_discrepancy_a_failure_or_nothing() {
     let file = "e9,value,failed,e[1],e[2],peak\n1,,,4,5,6\n2,7,,,,\n3,,retry,4,NaN,\n4,,,,,";
     let rows = told(file, "").unwrap();
-    let read = |row: &ReadingRow| (outputs(row).len(), row.value, row.is_blank());
+    let read = |row: &ReadingRow| (outputs(row).len(), row.value.clone(), row.is_blank());
     assert_eq!(
         rows.iter().map(read).collect::<Vec<_>>(),
         [
             (3, None, false),
-            (0, Some(7.0), false),
+            (0, Some(7.0.into()), false),
             (0, None, false),
             (0, None, true)
         ]
@@ -73,5 +73,5 @@ fn outputs_are_never_taken_for_discrepancies() {
         assert!(message.contains(cause), "{file}: {message}");
     }
     let chosen = told("e9,loss\n1,4", "value=loss").unwrap();
-    assert_eq!(chosen[0].value, Some(4.0));
+    assert_eq!(chosen[0].value, Some(4.0.into()));
 }

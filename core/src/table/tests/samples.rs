@@ -4,7 +4,11 @@ use super::{known, offered, options};
 use crate::table::{Samples, TableError, read_samples, read_values};
 
 fn attempt(file: &str, axes: &[&str], query: &str) -> Result<Samples, TableError> {
-    read_samples(file.as_bytes(), &known(axes), &options(query))
+    Ok(
+        read_samples(file.as_bytes(), &known(axes), &options(query))?
+            .remove(0)
+            .1,
+    )
 }
 
 /// Each sample as `name: coordinates=value …`, with bars between samples.
@@ -205,8 +209,11 @@ fn an_array_is_parted_along_the_axis_that_counts_its_samples() {
     .concat();
     let read = |query| read_samples(&file, &[], &options(query));
     assert!(offered(&read("").unwrap_err()).starts_with("sample=axis_0 sample=axis_1"));
-    let samples = read("sample=axis_0").unwrap().samples;
-    let values: Vec<_> = samples.into_iter().map(|sample| sample.values).collect();
+    let samples = read("sample=axis_0").unwrap().remove(0).1.samples;
+    let values: Vec<_> = samples
+        .into_iter()
+        .map(|sample| super::numbers(&sample.values))
+        .collect();
     assert_eq!(values, [[1.0, 2.0], [3.0, 4.0]]);
 }
 

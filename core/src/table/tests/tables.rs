@@ -116,7 +116,7 @@ fn a_damaged_cell_or_row_is_refused_where_it_is() {
         ("x,y,v\n0,0,1\n\n1,1,oops\n2,2,3", 4, Some(3)),
         ("x,y,v\r0,0,1\r1,1,2\r2O,2,3", 4, Some(1)),
         ("x,y,v\n0,0,1\n#REF!,1,2\n2,2,3", 3, Some(1)),
-        ("x,y,v\n0,0,<0.1\n1,1,2", 2, Some(3)),
+        ("x,y,v\n0,0,~0.1\n1,1,2", 2, Some(3)),
         ("x,y,v\n0,0,1\n,1,2", 3, Some(1)),
         ("x,y,v\n0,0,1\n1,1,inf", 3, Some(3)),
         ("x,y,v\n0 mm,0,1\n1 mm,1,2", 2, Some(1)),

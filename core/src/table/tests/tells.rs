@@ -34,7 +34,7 @@ fn a_spare_column_is_never_taken_for_the_reading() {
     }
     assert_eq!(
         told("x,hole,hardness,who\n1,17,5.2,Ada", "").unwrap()[0].value,
-        Some(5.2)
+        Some(5.2.into())
     );
 }
 
@@ -137,10 +137,10 @@ fn a_retracted_row_is_no_reading_and_no_part_of_a_prior() {
     let file = "x,value,retracted\n1,4,FALSCH\n2,5,WAHR\n3,6,true\n";
     let values: Vec<_> = told(file, "")
         .unwrap()
-        .iter()
+        .into_iter()
         .map(|row| row.value)
         .collect();
-    assert_eq!(values, [Some(4.0), None, None]);
+    assert_eq!(values, [Some(4.0.into()), None, None]);
     assert_eq!(listing(&read(file, "")), "1=4");
     assert_eq!(
         told("x,value,retracted\n1,4,maybe", "").unwrap_err().row(),

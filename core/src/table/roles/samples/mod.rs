@@ -9,7 +9,8 @@ use std::collections::{HashMap, HashSet};
 
 use self::parting::Parting;
 use super::points::{Values, append_axes, for_later_blocks};
-use super::{extent, grid};
+use super::{extent, grid, outcomes};
+use crate::table::ByOutcome;
 use crate::table::cells::column::{Column, KnownAxis};
 use crate::table::cells::grid::Grid;
 use crate::table::cells::names::same_name;
@@ -20,6 +21,7 @@ use crate::table::error::{Choice, TableError, excerpt};
 use crate::table::layout::{self, Block};
 use crate::table::limits;
 use crate::table::options::Options;
+use crate::value::Value;
 
 /// The samples of a file. There is at least one, and each has a value.
 #[derive(Debug, Clone, PartialEq)]
@@ -44,24 +46,45 @@ pub struct Sample {
     /// For each value, its row of [`Samples::axes`].
     pub sites: Vec<u32>,
     /// Every one is finite.
-    pub values: Vec<f64>,
+    pub values: Vec<Value>,
 }
 
 pub fn samples(
-    content: Content,
+    mut content: Content,
     known: &[KnownAxis],
     options: &Options,
-) -> Result<Samples, TableError> {
-    let parting = Parting::of(options);
-    let mut read = match content {
-        Content::Grid(grid) => of_grid(grid, known, options, &parting)?,
-        Content::Sheets(sheets) => of_sheets(&sheets, known, options, &parting)?,
-    };
-    read.samples.retain(|sample| !sample.values.is_empty());
-    read.check_size()?;
-    read.check_values(options)?;
-    extent::check_coordinates(&read.axes, known, options)?;
-    Ok(read)
+) -> Result<ByOutcome<Samples>, TableError> {
+    outcomes::prepare(&mut content, options)?;
+    let (parts, parting) = (outcomes::split(&content, options)?, Parting::of(options));
+    let mut read = Vec::new();
+    match content {
+        Content::Grid(grid) => read.push(of_grid(grid, known, &parts[0].1, &parting)?),
+        Content::Sheets(sheets) => {
+            let mut axes = known.to_vec();
+            for (_, options) in &parts {
+                let samples = of_sheets(&sheets, &axes, options, &parting)?;
+                if samples.site_count() > 0 {
+                    axes = for_later_blocks(&axes, &samples.axes, samples.lettered.as_deref());
+                }
+                read.push(samples);
+            }
+        }
+    }
+    let mut filled = Vec::new();
+    for ((name, options), mut part) in parts.into_iter().zip(read) {
+        part.samples.retain(|sample| !sample.values.is_empty());
+        if !part.samples.is_empty() {
+            part.check_size()?;
+            part.check_values(&options)?;
+            extent::check_coordinates(&part.axes, known, &options)?;
+            filled.push((name, part));
+        }
+    }
+    if filled.is_empty() {
+        Err(no_values())
+    } else {
+        Ok(filled)
+    }
 }
 
 /// A block a sample, and so also a sheet a sample.
@@ -303,19 +326,17 @@ impl Samples {
     /// Fillers are judged among all samples: one in some hundreds has an odd value by chance.
     fn check_values(&self, options: &Options) -> Result<(), TableError> {
         let values = self.samples.iter().flat_map(|sample| &sample.values);
-        let values: Vec<f64> = values.copied().collect();
-        if values.is_empty() {
-            return Err(no_values());
-        }
-        filler::check(&values, &[], options)?;
-        for sample in self.samples.iter().filter(|_| options.needs_positive) {
-            if let Some(&value) = sample.values.iter().find(|&&value| value <= 0.0) {
-                let value = number::spell(value);
-                let name = excerpt(sample.name.as_deref().unwrap_or("the sample"));
-                let problem = format!(
-                    "values must be positive when value_scale is log, and {name} has {value}"
+        filler::check(&Vec::from_iter(values.copied()), &[], options)?;
+        for sample in &self.samples {
+            if let Some((first, rule)) = outcomes::misfit(&sample.values, options.takes()) {
+                let (name, value) = (
+                    excerpt(sample.name.as_deref().unwrap_or("the sample")),
+                    sample.values[first],
                 );
-                return Err(TableError::invalid(problem).offering([number::leave_out(&value)]));
+                return Err(outcomes::refuse(
+                    format!("{rule}, and {name} has {value}"),
+                    value,
+                ));
             }
         }
         Ok(())

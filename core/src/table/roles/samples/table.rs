@@ -12,11 +12,11 @@ use crate::table::cells::sheet::Row;
 use crate::table::error::{TableError, excerpt};
 use crate::table::layout::Block;
 use crate::table::limits;
-use crate::table::options::Options;
+use crate::table::options::{Options, Takes};
 use crate::table::roles::axis_columns::{self, AxisColumn};
 use crate::table::roles::frame::Frame;
 use crate::table::roles::vocabulary::is_position;
-use crate::table::roles::{evident, extent};
+use crate::table::roles::{evident, extent, outcomes};
 
 pub fn read(
     block: &Block,
@@ -27,11 +27,14 @@ pub fn read(
     let mut frame = Frame::new(block, known, options)?;
     let keys = parting.keys.iter().map(|key| frame.find("sample", key));
     let keys = keys.collect::<Result<Vec<_>, _>>()?;
-    let given = (options.value.as_ref())
-        .map(|wanted| frame.find("value", wanted))
-        .transpose()?;
+    let given = outcomes::given_column(&mut frame, options)?;
     if given.is_some() && parting.is_wide() {
-        let problem = "value= picks one column, and sample= makes a sample of each: drop one";
+        let problem = match options.value {
+            Some(_) => "value= picks one column, and sample= makes a sample of each: drop one",
+            None => {
+                "columns cannot be both outcomes and samples: give each sample its own rows, and name their column with sample="
+            }
+        };
         return Err(TableError::invalid(problem));
     }
     frame.columns.retain(|index| !keys.contains(index));
@@ -63,7 +66,9 @@ pub fn read(
     let columns = match (wide, given) {
         (Some(columns), _) => columns,
         (None, Some(value)) => vec![value],
-        (None, None) => vec![evident::value(&frame, &taken).map_err(|why| doubts.widen(why))?],
+        (None, None) => {
+            vec![evident::value(&frame, &taken, options.takes()).map_err(|why| doubts.widen(why))?]
+        }
     };
     doubts.check_parted(&columns, is_wide)?;
     if !is_wide {
@@ -91,7 +96,7 @@ fn evident_axes(
     let all: Vec<usize> = frame.candidates().collect();
     let is_narrow = all.len() <= if frame.has_header() { 2 } else { 3 };
     if is_narrow && !parting.is_wide() {
-        let value = value.map_or_else(|| evident::value(frame, &[]), Ok)?;
+        let value = value.map_or_else(|| evident::value(frame, &[], Takes::Numbers), Ok)?;
         return evident::axes(frame, value);
     }
     let wells = frame.wells();
