@@ -86,8 +86,7 @@ macro_rules! draft_of_kind {
             /// What is known from similar samples.
             #[cfg_attr(feature = "schema", schema(value_type = Option<Vec<super::PriorSpec>>))]
             priors: Option<super::json::Capped<super::PriorSpec, { limits::PRIORS }>>,
-            /// Whether a measured point may be suggested again.
-            #[cfg_attr(feature = "schema", schema(default = false))]
+            /// Whether a measured point may be suggested again. By default, only under a `guess_rate` or `lapse_rate`.
             repeats: Option<bool>,
             /// The most readings and open suggestions that there may be.
             budget: Option<usize>,

@@ -16,7 +16,7 @@ use super::{
 use crate::domain::{Axis, Domain};
 use crate::gp::Shape;
 use crate::level_set::{self, Acquisition, AcquisitionName, Outcomes, Requirement, Terms};
-use crate::model::{self, Fixed, PriorData, Transfer, ValueScale};
+use crate::model::{self, Fixed, PriorData, Transfer, Trials, ValueScale};
 
 const DEFAULT_BETA: f64 = 1.96;
 
@@ -131,6 +131,12 @@ impl LevelSetDraft {
             true => Acquisition::new(AcquisitionName::Auto, true),
             false => Acquisition::default(),
         };
+        // Where a pass can be a guess or a fail a lapse, one trial a point cannot be enough.
+        let needs_repeats = |(_, rule): (_, &Rule)| {
+            rule.trials()
+                .is_some_and(|trials| trials != Trials::default())
+        };
+        self.repeats.get_or_insert(sought.iter().any(needs_repeats));
         let goal = LevelSetGoal {
             sought,
             model: self.model.take().unwrap_or_default(),

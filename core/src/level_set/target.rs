@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::numeric::normal;
+use crate::value::{Beyond, Value};
 
 /// Which values count as the target.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,6 +68,20 @@ impl Target {
             Self::Below(edge) => value < edge,
             Self::Between(low, high) => low < value && value < high,
             Self::Outside(low, high) => value < low || high < value,
+        }
+    }
+
+    /// Whether a number or a limit is in the set, unless it is a limit that leaves that open.
+    pub fn settled_by(self, value: Value) -> Option<bool> {
+        let (low, high) = self.span();
+        match value {
+            Value::Limit(Beyond::Below, limit) => {
+                (limit <= low).then(|| self.contains(f64::NEG_INFINITY))
+            }
+            Value::Limit(Beyond::Above, limit) => {
+                (limit >= high).then(|| self.contains(f64::INFINITY))
+            }
+            Value::Number(_) | Value::Passed(_) => Some(self.contains(value.number())),
         }
     }
 

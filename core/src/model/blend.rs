@@ -179,7 +179,7 @@ impl Blend {
     pub fn spread(&self) -> f64 {
         match (&self.dataset.values[..], self.setup.priors.first()) {
             ([] | [_], Some(prior)) if self.setup.settings.trials.is_none() => prior.scale,
-            (values, _) => Units::of_readings(values, self.setup.focus).scale,
+            (values, _) => Units::of_readings(values, &self.dataset.sides, self.setup.focus).scale,
         }
     }
 

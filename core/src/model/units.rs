@@ -3,6 +3,7 @@
 use super::Focus;
 use super::prior::Prior;
 use crate::numeric::{Matrix, linalg, mean_and_sd};
+use crate::value::Beyond;
 
 /// How a member's process relates to values: `value = centre + scale · (baseline + process)`.
 #[derive(Clone, Copy, Debug)]
@@ -24,8 +25,8 @@ impl Units {
     }
 
     /// Centred on the readings. Their distance from the threshold keeps a few similar readings
-    /// from making the whole map look certain.
-    pub fn of_readings(values: &[f64], focus: Focus) -> Self {
+    /// from making the whole map look certain. Limits are alike by nature, however many there are.
+    pub fn of_readings(values: &[f64], sides: &[Option<Beyond>], focus: Focus) -> Self {
         if values.is_empty() {
             return Self {
                 centre: focus.centre,
@@ -34,7 +35,8 @@ impl Units {
             };
         }
         let (centre, sd) = mean_and_sd(values);
-        let spread = sd.hypot((centre - focus.centre) / (values.len() as f64).sqrt());
+        let numbers = sides[..values.len()].iter().filter(|side| side.is_none());
+        let spread = sd.hypot((centre - focus.centre) / (numbers.count().max(1) as f64).sqrt());
         Self {
             centre,
             scale: if spread > 0.0 { spread } else { focus.scale },

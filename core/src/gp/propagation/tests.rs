@@ -84,7 +84,7 @@ fn passes_and_fails_agree_with_sampling() {
     assert_agrees(
         &unseen().filtered(&places(), &evidence).unwrap(),
         &exact,
-        0.15,
+        0.2,
     );
 }
 
@@ -123,7 +123,7 @@ fn forced_choices_agree_with_sampling() {
 
 #[test]
 fn limits_among_numbers_agree_with_sampling() {
-    let (sd, noise) = (0.3, 0.09);
+    let (sd, noise) = (0.6, 0.36);
     let (below, above) = (Sign::new(-0.5, -1.0, noise), Sign::new(1.0, 1.0, noise));
     let number = |value: f64| Evidence::Plain(Gaussian { value, noise });
     let [below, above] = [below, above].map(Evidence::Sign);

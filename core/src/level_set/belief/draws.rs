@@ -92,9 +92,10 @@ impl Belief {
         }
         let mut surfaces = deviations(covariance, dice);
 
-        let (widening, roughness) = (self.caution.sqrt(), self.roughness.variance.sqrt());
+        let roughness = self.roughness.variance.sqrt();
         for (place, &index) in indices.iter().enumerate() {
             let (mean, measured) = (forecast.mean()[index], self.roughness.at(points.get(index)));
+            let widening = self.caution.factor(forecast.variance()[index]).sqrt();
             for (draw, value) in surfaces.column_mut(place).iter_mut().enumerate() {
                 let scale = widening
                     * if self.is_cautious() {

@@ -3,9 +3,11 @@
 //! The blend takes its hyperparameters as known, and the surface as smooth. All that allows for
 //! their being neither is here, so nothing that a user is told can leave it out.
 
+mod caution;
 mod draws;
 mod roughness;
 
+use self::caution::Caution;
 pub(super) use self::draws::{DRAWS, Dice, MOST_DRAWN};
 use self::roughness::Roughness;
 use super::{Class, Target};
@@ -13,15 +15,6 @@ use crate::domain::{Domain, Points};
 use crate::model::{Blend, Forecast, Likeness};
 use crate::numeric::{normal, student};
 
-/// At this many readings, a model that starts from a prior is as unsure of its hyperparameters as
-/// of the surface given those. Variances are multiplied by `1 + this / readings`.
-const READINGS_TO_ADAPT: f64 = 25.0;
-/// The same for a model that has to learn the surface's scales from nothing.
-const READINGS_TO_LEARN: f64 = 75.0;
-/// It takes this many trials to show as much of the hyperparameters as one number does.
-const TRIALS_A_NUMBER: f64 = 2.5;
-/// Fewer readings count as this many, since the hyperparameters' priors then know more.
-const LEAST_COUNTED: usize = 5;
 /// More standard deviations than any value lies from an edge, and finite when multiplied.
 const ANY_NUMBER: f64 = 1e12;
 
@@ -33,8 +26,7 @@ pub(super) struct Belief {
     pub target: Target,
     /// How the sample stands with its series, if it has one.
     pub likeness: Option<Likeness>,
-    /// The factor on every variance that is reported.
-    caution: f64,
+    caution: Caution,
     roughness: Roughness,
     /// How many standard deviations from every edge decide a cell; no number does too early.
     deciding_sds: f64,
@@ -52,11 +44,11 @@ impl Belief {
     pub fn new(blend: Blend, domain: &Domain, target: Target, beta: f64) -> Self {
         let (policy, count) = (*blend.setup().policy(), blend.dataset().values().len());
         let roughness = policy.is_cautious.then(|| Roughness::of(&blend, domain));
-        let (likeness, alone) = (blend.likeness(), blend.weight_without_priors());
-        let to_adapt = READINGS_TO_ADAPT * (1.0 - likeness.map_or(0.0, |it| it.trust));
+        let likeness = blend.likeness();
+        let trust = likeness.map_or(0.0, |it| it.trust);
         Self {
             likeness,
-            caution: caution(&blend, alone * READINGS_TO_LEARN + (1.0 - alone) * to_adapt),
+            caution: Caution::new(&blend, blend.weight_without_priors(), trust),
             blend,
             target,
             roughness: roughness.unwrap_or_default(),
@@ -107,7 +99,7 @@ impl Belief {
         forecast: &Forecast,
         points: &Points,
     ) -> Option<Vec<Marginal>> {
-        let caution = caution(&self.blend, READINGS_TO_LEARN);
+        let caution = Caution::new(&self.blend, 1.0, 0.0);
         let alone = |((mean, variance), point)| {
             let reading = self.roughness.at(point).map(|measured| measured.value);
             self.marginal(mean, caution, variance, reading)
@@ -117,7 +109,14 @@ impl Belief {
     }
 
     /// A cell that was measured is guessed by its own `reading`, which the smooth surface may belie.
-    fn marginal(&self, mean: f64, caution: f64, variance: f64, reading: Option<f64>) -> Marginal {
+    fn marginal(
+        &self,
+        mean: f64,
+        caution: Caution,
+        variance: f64,
+        reading: Option<f64>,
+    ) -> Marginal {
+        let caution = caution.factor(variance);
         let variance = match reading {
             Some(value) => (caution * variance + (value - mean).powi(2)) / 2.0,
             None => caution * (variance + self.roughness.variance / 2.0),
@@ -161,18 +160,4 @@ impl Belief {
     pub fn is_cautious(&self) -> bool {
         self.blend.setup().policy().is_cautious
     }
-}
-
-/// The factor on variances, given the readings that are `needed` to halve it.
-fn caution(blend: &Blend, needed: f64) -> f64 {
-    if !blend.setup().policy().is_cautious {
-        return 1.0;
-    }
-    let needed = needed
-        * if blend.setup().has_trials() {
-            TRIALS_A_NUMBER
-        } else {
-            1.0
-        };
-    1.0 + needed / blend.dataset().values().len().max(LEAST_COUNTED) as f64
 }

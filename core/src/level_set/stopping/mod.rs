@@ -10,6 +10,7 @@ use super::surface::Surface;
 use super::{Fit, Problem};
 use crate::domain::Point;
 use crate::numeric::Fingerprint;
+use crate::value::{Beyond, Value};
 
 /// Without a `target_f1`, a map is good enough at this F1 on both sides.
 pub const USUAL_F1: f64 = 0.9;
@@ -183,18 +184,19 @@ fn eased(alone: f64, with_history: f64, share: f64) -> f64 {
     alone + share * (with_history - alone)
 }
 
-/// Whether readings lie on both sides, or at least a fifth differ from the commonest number. Limits
-/// and trials are alike by nature.
+/// Whether readings lie on both sides, or at least a fifth differ from the commonest. Trials are alike
+/// by nature, and so are limits, unless they leave the side of the threshold open.
 fn is_varied(surface: &Surface) -> bool {
-    let dataset = surface.blend().dataset();
+    let (dataset, target) = (surface.blend().dataset(), surface.belief.target);
     let values = dataset.values();
-    let is_inside = |&value: &f64| surface.belief.target.contains(value);
-    let numbers = values
-        .iter()
-        .zip(dataset.sides())
-        .filter(|(_, side)| side.is_none());
-    let mut keys =
-        Vec::from_iter(numbers.map(|(&value, _)| Fingerprint::default().with_numbers(&[value])));
+    let is_inside = |&value: &f64| target.contains(value);
+    let should_vary = |(&value, side): (&f64, &Option<Beyond>)| {
+        let is_open =
+            side.is_none_or(|side| target.settled_by(Value::Limit(side, value)).is_none());
+        (is_open && surface.problem.model.trials.is_none())
+            .then(|| Fingerprint::default().with_numbers(&[value]))
+    };
+    let mut keys = Vec::from_iter(values.iter().zip(dataset.sides()).filter_map(should_vary));
     keys.sort_unstable();
     let runs = keys.chunk_by(Fingerprint::eq);
     let commonest = runs.map(<[_]>::len).max().unwrap_or(0);

@@ -13,6 +13,6 @@ pub(super) fn design(setup: &Setup, seen: Seen) -> Design {
         kernel,
         hyperpriors,
         noise,
-        units: Units::of_readings(seen.values, setup.focus),
+        units: Units::of_readings(seen.values, seen.sides, setup.focus),
     }
 }

@@ -33,7 +33,11 @@ impl Method for Warped {
         let is_foreign =
             setup.settings.knows_only_shape(&prior.data) || is_in_other_units(prior, seen);
         let (units, offset, rho) = if is_foreign {
-            (Units::of_readings(seen.values, setup.focus), 1.0, 1.0)
+            (
+                Units::of_readings(seen.values, seen.sides, setup.focus),
+                1.0,
+                1.0,
+            )
         } else {
             (Units::of_prior(prior), 0.2, 0.3)
         };

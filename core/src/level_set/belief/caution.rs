@@ -1,0 +1,40 @@
+//! How much wider than the blend's own a reported variance is, while hyperparameters are unsure.
+
+use crate::model::Blend;
+
+/// At this many readings, a model that starts from a prior is as unsure of its hyperparameters as
+/// of the surface given those. Variances are multiplied by `1 + this / readings`.
+const READINGS_TO_ADAPT: f64 = 25.0;
+/// The same for a model that has to learn the surface's scales from nothing.
+const READINGS_TO_LEARN: f64 = 75.0;
+/// Fewer readings count as this many, since the hyperparameters' priors then know more.
+const LEAST_COUNTED: usize = 5;
+/// Where chance decides a trial, it takes this many more to show as much as one number does.
+const MORE_TRIALS: f64 = 2.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Caution {
+    /// The readings that are needed, over those that there are.
+    lack: f64,
+    has_trials: bool,
+}
+
+impl Caution {
+    /// Of a `blend` that rests by the share `alone` on no prior, and has this `trust` in a series.
+    pub fn new(blend: &Blend, alone: f64, trust: f64) -> Self {
+        let needed =
+            alone * READINGS_TO_LEARN + (1.0 - alone) * (READINGS_TO_ADAPT * (1.0 - trust));
+        let count = blend.dataset().values().len().max(LEAST_COUNTED);
+        Self {
+            lack: f64::from(blend.setup().policy().is_cautious) * needed / count as f64,
+            has_trials: blend.setup().has_trials(),
+        }
+    }
+
+    /// The factor on a point's `variance`.
+    pub fn factor(self, variance: f64) -> f64 {
+        // A trial's own noise is one, so this is the share of its doubt that is chance.
+        let chance = f64::from(self.has_trials) / (1.0 + variance);
+        1.0 + self.lack * (1.0 + MORE_TRIALS * chance)
+    }
+}
