@@ -158,10 +158,10 @@ function discrepancy({ value, outputs }) {
 }
 
 /** @param {Observation} observation */
-function notes({ suspect, retracted, history, metadata }) {
+function notes({ suspect, checked_outcome, retracted, history, metadata }) {
   const earlier = history.at(-1);
   return [
-    suspect ? badge("warning", "Suspect") : "",
+    suspect ? badge("warning", checked_outcome ? `Suspect ${checked_outcome}` : "Suspect") : "",
     retracted ? badge("plain", "Retracted") : "",
     earlier ? badge("plain", `Corrected, was ${formatResult(earlier)}`) : "",
     metadata == null

@@ -11,6 +11,7 @@ import { changing } from "../ui/form.js";
 import { formatCount, formatExact, formatNumber } from "../ui/format.js";
 import { notice, placeholder, table } from "../ui/parts.js";
 import { html, redraw } from "../ui/screen.js";
+import { formatShare } from "../ui/share.js";
 import { columnFields } from "./columns.js";
 
 const PREVIEW_ROWS = 5;
@@ -81,10 +82,15 @@ export class FilePreview {
 }
 
 /** @param {Inspection} read */
-function sample({ axes, value, count, skipped, min, max, mean, preview }) {
+function sample({ axes, value, type, limits = 0, count, skipped, min, max, mean, preview }) {
   const [low, high, middle] = [min, max, mean].map((figure) => formatNumber(figure, 6));
   const left = skipped > 0 ? ` ${skipped} missing were left out.` : "";
-  const detail = `${value} runs from ${low} to ${high}, with a mean of ${middle}, over ${axes.join(", ")}.${left}`;
+  const beyond = limits > 0 ? ` It has ${formatCount(limits, "reading")} beyond a limit.` : "";
+  const course =
+    type === "pass_fail"
+      ? `passes in ${formatShare(mean)} of the trials`
+      : `runs from ${low} to ${high}, with a mean of ${middle}`;
+  const detail = `${value} ${course}, over ${axes.join(", ")}.${beyond}${left}`;
   const rows = preview.slice(0, PREVIEW_ROWS).map(
     (row) => html`
       <tr>

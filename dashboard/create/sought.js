@@ -43,7 +43,10 @@ const SCALES = [
 
 /** The fields that depend on what the instrument gives. */
 export class SoughtFields {
+  /** @type {string} */
   #type = "number";
+  /** Until it is, the type follows the file. */
+  #isTypeChosen = false;
   #side = "below";
 
   get #isWindow() {
@@ -52,8 +55,9 @@ export class SoughtFields {
 
   /** @param {Inspection | undefined} file */
   main(file) {
+    if (file && !this.#isTypeChosen) this.#type = file.type ?? "number";
     const onChoose = (/** @type {string} */ type) => {
-      this.#type = type;
+      [this.#type, this.#isTypeChosen] = [type, true];
     };
     return html`
       ${picker("A reading is", TYPES, { chosen: this.#type, onChoose })}

@@ -26,12 +26,15 @@ const MOST_LISTED = 3;
  * @param {[low: number, high: number][]} extents Of the axes that are drawn.
  */
 export function sitesOn(scene, [observations, open, failed], extents) {
+  const { surface } = scene;
+  // A slip in one outcome casts no doubt on the map of another.
+  const isOfAnother = (/** @type {Observation} */ { checked_outcome }) =>
+    surface.outcome !== undefined && checked_outcome !== surface.outcome;
+  const readings = observations
+    .filter((reading) => isOf(surface, reading))
+    .map((reading) => (isOfAnother(reading) ? { ...reading, suspect: false } : reading));
   return {
-    readings: inView(
-      scene,
-      observations.filter((reading) => isOf(scene.surface, reading)),
-      extents,
-    ),
+    readings: inView(scene, readings, extents),
     open: inView(scene, open, extents),
     failed: inView(scene, failed, extents),
   };

@@ -164,5 +164,7 @@ function scannedMap(series, scan) {
  * @param {number} row
  */
 function resultAt({ values }, row) {
-  return { value: values[row] };
+  if (Array.isArray(values)) return { value: values[row] };
+  const named = Object.entries(values).map(([name, column]) => [name, column[row]]);
+  return { values: Object.fromEntries(named) };
 }

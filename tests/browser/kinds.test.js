@@ -184,3 +184,46 @@ browserTest("a campaign of trials is created from a measured map", async (page, 
   const { type, threshold, guess_rate } = await server.campaign(page.url().split("/").at(-1)).get();
   assert.deepEqual([type, threshold, guess_rate], ["pass_fail", 0.75, 0.5]);
 });
+
+browserTest("a file of passes and fails starts a campaign of trials", async (page, server) => {
+  await page.goto(`${server.url}/#/new`);
+  const rows = SHMOO.map(({ point, value }) => `${point.x},${point.y},${value ? "P" : "F"}`);
+  const path = await save(server, "shmoo.csv", ["x,y,result", ...rows]);
+  await page.locator(".drop-zone input").setInputFiles(path);
+  await page.getByText("result passes in 50% of the trials").waitFor();
+  await page.getByRole("button", { name: "Create campaign" }).click();
+  await page.getByText("Where a trial passes, over x, y").waitFor();
+});
+
+browserTest("a slip is suspect only in its own outcome", async (page, server) => {
+  const campaign = await server.create(SOIL);
+  await campaign.tell(...CORES, { point: { x: 5, y: 5 }, values: { lead: 5100, "<b>zinc": 51 } });
+  await open(page, campaign);
+  await page.getByRole("row", { name: "5100" }).getByText("Suspect lead").waitFor();
+  assert.match(await legend(page), /suspect/);
+  await page.getByLabel("Outcome", { exact: true }).selectOption("<b>zinc");
+  await page.getByText("Only <b>zinc is shown.").waitFor();
+  assert.doesNotMatch(await legend(page), /suspect/);
+});
+
+browserTest(
+  "a series' small maps show where all of several outcomes hold",
+  async (page, server) => {
+    const points = [...Array(121).keys()].map((cell) => {
+      const [x, y] = [cell % 11, Math.floor(cell / 11)];
+      const lead = x < 2 ? "<15" : 10 * x + 1;
+      return { point: { x, y }, values: y === 0 ? { lead } : { lead, "<b>zinc": 10 * y + 1 } };
+    });
+    const series = await server.createSeries({ ...SOIL, history: [{ name: "May", points }] });
+    await page.goto(series.url);
+    await page.getByText("Where lead is below 55 mg/kg and <b>zinc is below 55").waitFor();
+    const unsettled = [150, 154, 160];
+    for (const [spot, colour] of [
+      [[0.05, 0.3], TARGET],
+      [[0.05, 0.9], REST],
+      [[0.05, 0.04], unsettled],
+      [[0.9, 0.04], REST],
+    ])
+      await mapColour(page, spot, colour, '[aria-label="Map of May"] canvas');
+  },
+);
