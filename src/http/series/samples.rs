@@ -235,10 +235,10 @@ async fn get_sample(
     Id((id, sample)): Id<(Uuid, Uuid)>,
     _: NoParameters,
 ) -> Reply<Json<SampleReadings>> {
-    let (reviewed, whole) = service.sample(id, sample).await?;
+    let (reviewed, readings) = service.sample(id, sample).await?;
     Ok(Json(SampleReadings {
         sample: reviewed.into(),
-        readings: whole.columns(),
+        readings,
     }))
 }
 

@@ -10,7 +10,7 @@ use super::{found, leave_to_sweep};
 use crate::service::{Error, Freshness, RequestKey, Service};
 use crate::store::{ListedSample, Owner, StoredSample};
 use strandline_core::campaign::series::{
-    NewSample, Reviews, Sample, SampleFigures, SampleOutline, Size,
+    NewSample, Reviews, Sample, SampleColumns, SampleFigures, SampleOutline, Size,
 };
 use strandline_core::campaign::{Fault, PriorSource, PriorTable, Refusal};
 
@@ -166,17 +166,27 @@ impl Service {
     }
 
     /// One sample as it was last reviewed, and its readings.
-    pub async fn sample(&self, id: Uuid, sample: Uuid) -> Result<(ReviewedSample, Sample), Error> {
+    pub async fn sample(
+        &self,
+        id: Uuid,
+        sample: Uuid,
+    ) -> Result<(ReviewedSample, SampleColumns), Error> {
         self.collect_samples(id).await?;
         let mut session = self.store.snapshot().await?;
         let listed = session.sample(id, sample).await?;
         let table = session.sample_table(id, sample).await?;
         let reviews = last_reviews(&mut session, id).await?;
+        let settings = found(id, session.series_overview(id).await?)?.settings;
         drop(session);
         let (listed, table) = listed.zip(table).ok_or_else(|| missing(sample))?;
         let outline = listed.outline.clone();
-        let whole = self.offload(move || decode_sample(StoredSample { outline, table }));
-        Ok((ReviewedSample::new(listed, &reviews), whole.await?))
+        let read = move || {
+            decode_sample(StoredSample { outline, table }).map(|whole| whole.columns(&settings))
+        };
+        Ok((
+            ReviewedSample::new(listed, &reviews),
+            self.offload(read).await?,
+        ))
     }
 
     /// Keeps a series from learning from a sample, or lets it again.

@@ -73,6 +73,12 @@ fn a_series_learns_each_outcome_and_judges_them_together() {
         sample["values"],
         json!({"lead": ["<20", null], "zinc": [1.0, 41.0]})
     );
+    let added = copy
+        .send("POST", "/samples?outcome=zinc", "x,y,ppm\n0,0,2\n4,6,43\n")
+        .expect(201)
+        .json();
+    let alone = copy.read(&format!("/samples/{}", text(&added["samples"][0])));
+    assert_eq!(alone["values"], json!({"zinc": [2.0, 43.0]}));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use crate::campaign::prior::unless_empty;
 use crate::campaign::settings::check_name;
-use crate::campaign::{Campaign, Figures, PriorTable, Refusal, Sought, Summary, limits};
+use crate::campaign::{Campaign, Figures, PriorTable, Refusal, Settings, Sought, Summary, limits};
 use crate::domain::{Coordinate, Points};
 use crate::level_set::Verdict;
 use crate::model::{Layout, PriorData};
@@ -101,7 +101,7 @@ impl PriorTable {
             .map_or(0, |last| last + 1)
     }
 
-    fn columns(&self) -> SampleColumns {
+    fn columns(&self, by_name: bool) -> SampleColumns {
         let (places, mut firsts) = (self.reading_places(), Vec::new());
         for (row, &place) in places.iter().enumerate() {
             if place == firsts.len() {
@@ -117,7 +117,7 @@ impl PriorTable {
         let values = match self
             .outcomes
             .as_ref()
-            .filter(|names| names.levels.len() > 1)
+            .filter(|names| by_name || names.levels.len() > 1)
         {
             None => SampleValues::One((0..places.len()).map(value).collect()),
             Some(names) => {
@@ -180,14 +180,19 @@ impl Sample {
         Self { outline, table }
     }
 
-    /// Its readings.
-    pub fn columns(&self) -> SampleColumns {
+    /// Its readings. In a series whose `settings` have several outcomes, even one alone is named.
+    pub fn columns(&self, settings: &Settings) -> SampleColumns {
+        let by_name = settings
+            .sought()
+            .is_some_and(|sought| sought.only().is_none());
         let none = || SampleColumns {
             points: IndexMap::new(),
             values: SampleValues::One(Vec::new()),
             sds: None,
         };
-        self.table.as_ref().map_or_else(none, PriorTable::columns)
+        self.table
+            .as_ref()
+            .map_or_else(none, |table| table.columns(by_name))
     }
 
     /// Checks what holds of a sample in any series.
