@@ -20,20 +20,22 @@ const BINS = 30;
 /** Dots in the whole plot. The draws are in random order, so the first few are a fair sample. */
 const MOST_DOTS = 12_000;
 
-/** @typedef {Dimension & { draws: number[], best: number[] }} Parameter */
+/** @typedef {Dimension & { draws: number[], best: number[], centres: number[] }} Parameter */
 
 /**
  * @param {number} width
  * @param {Posterior} posterior
  * @param {Axis[] | undefined} axes
  */
-export function drawCorner(width, { draws, best }, axes) {
+export function drawCorner(width, { draws, best, modes }, axes) {
+  const regions = modes.length > 1 ? modes : [];
   /** @type {Parameter[]} */
   const parameters = Object.entries(draws).map(([name, column]) => {
     const isLog = axes?.find((axis) => axis.name === name)?.scale === "log";
     const extent = extentOf(column, { spare: 0.05, isLog });
     const inView = [Number(best?.point[name])].filter((at) => at >= extent[0] && at <= extent[1]);
-    return { name: axisTitle(name, axes), isLog, extent, draws: column, best: inView };
+    const centres = regions.map(({ mean }) => mean[name]);
+    return { name: axisTitle(name, axes), isLog, extent, draws: column, best: inView, centres };
   });
   const count = parameters.length;
   const room = (width - MARGIN.left - MARGIN.right) / count - GAP;
@@ -65,6 +67,7 @@ export function drawCorner(width, { draws, best }, axes) {
     return svg`
       <rect class="grid" x=${plot.left} y=${plot.top} width=${side} height=${side} />
       ${row === column ? histogram(frame, across) : cloud(frame, across, up, dots)}
+      ${row > column || count === 1 ? regionNumbers(frame, across, row === column ? undefined : up) : ""}
       ${row === count - 1 ? bottomAxis(frame) : ""}${column === 0 && row > 0 ? leftAxis(frame) : ""}`;
   };
   const panels = parameters.flatMap((_, row) =>
@@ -77,6 +80,19 @@ export function drawCorner(width, { draws, best }, axes) {
         role="img" aria-label="Corner plot of the posterior">${panels}</svg>
     </div>
     ${legend([areaEntry("bars", "posterior draws"), showsBest ? symbolEntry("reading", "best run") : ""])}`;
+}
+
+/**
+ * Numbers each region as the table does, just above its centre.
+ * @param {Frame} frame
+ * @param {Parameter} across
+ * @param {Parameter | undefined} up A histogram has none.
+ */
+function regionNumbers({ x, y, plot }, across, up) {
+  return across.centres.map((centre, index) => {
+    const height = Math.max(plot.top + 12, up ? y.place(up.centres[index]) - 6 : 0);
+    return svg`<text class="region" x=${x.place(centre)} y=${height}>${index + 1}</text>`;
+  });
 }
 
 /**

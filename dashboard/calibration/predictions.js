@@ -26,10 +26,13 @@ export function drawPrediction(width, name, { observed, mean, lower, upper, nois
   /** @type {Span[]} */
   const noisy = mean.map((centre, index) => {
     const reach = (/** @type {number[]} */ end) =>
-      Math.hypot(end[index] - centre, HALF_BAND * noise_sd[index]);
+      Math.hypot(end[index] - centre, HALF_BAND * (noise_sd[index] ?? 0));
     return [index + 1, centre - reach(lower), centre + reach(upper)];
   });
-  const heights = [...observed, ...noisy.flatMap(([, ...ends]) => ends)];
+  /** @type {Pair[]} */
+  const measured = observed.flatMap((value, index) => (value === null ? [] : [[index + 1, value]]));
+  const hasNoise = noise_sd.some((sd) => sd !== null);
+  const heights = [...measured.map(([, value]) => value), ...noisy.flatMap(([, ...ends]) => ends)];
   const frame = makeFrame(
     { name: "Output number", extent: [0.5, mean.length + 0.5], isWhole: true },
     { name, extent: extentOf(heights, { spare: 0.04 }) },
@@ -45,13 +48,13 @@ export function drawPrediction(width, name, { observed, mean, lower, upper, nois
           line(frame, numbered(mean), "line thin"),
         ]
       : [whiskers(frame, noisy), whiskers(frame, sure), symbols(frame, numbered(mean), "dot")];
-  const marks = svg`${gridLines(frame)}${estimate}${symbols(frame, numbered(observed), "reading")}`;
+  const marks = svg`${gridLines(frame)}${estimate}${symbols(frame, measured, "reading")}`;
   return html`
-    ${framed(frame, `Predictions for ${name}, over its data`, marks)}
+    ${framed(frame, `Predictions for ${name}${measured.length > 0 ? ", over its data" : ""}`, marks)}
     ${legend([
-      symbolEntry("reading", "measured"),
+      measured.length > 0 ? symbolEntry("reading", "measured") : "",
       lineEntry("line thin", "predicted"),
       areaEntry("band inner", "95% band"),
-      areaEntry("band", "with measurement noise"),
+      hasNoise ? areaEntry("band", "with measurement noise") : "",
     ])}`;
 }

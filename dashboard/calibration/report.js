@@ -75,7 +75,9 @@ export class CalibrationReport {
    */
   #posterior({ experiments, domain }, { value, error, isCurrent }) {
     /** @type {[string, string][]} */
-    const alone = experiments.map(({ name }) => [name, `${name} alone`]);
+    const alone = experiments
+      .filter(({ observed }) => observed?.some((value) => value !== null))
+      .map(({ name }) => [name, `${name} alone`]);
     const onChoose = (/** @type {string} */ name) => {
       this.#experiment = name;
       // What is known of one experiment must not stand under the name of another.
@@ -107,6 +109,7 @@ export class CalibrationReport {
       settings: [],
       view: [["whole", String(this.#showsWhole)]],
       guide: posterior && guideThrough(posterior),
+      projects: true,
       tools: html`<label class="choice"><input type="checkbox" @change=${toggle}>Show the whole domain</label>`,
       load: async (query) =>
         ruledOutSurface(await this.#live.api.map([["fields", "points,mean,class"], ...query])),

@@ -6,7 +6,7 @@
 
 import { formatResult } from "../campaign/reading.js";
 import { COLOURS, classLayer, hatched, rampLayer } from "../map/layer.js";
-import { formatNumber, roundEstimate } from "../ui/format.js";
+import { formatNumber } from "../ui/format.js";
 
 const CLASSES = [
   { name: "below", fill: { colour: COLOURS.orange }, meaning: "not ruled out" },
@@ -49,16 +49,14 @@ export function ruledOutSurface(map) {
 }
 
 /**
- * Slices through the posterior's most probable region, since any other is all ruled out.
+ * Offers slices through the posterior, and holds nothing at first: a slice misses most of it.
  * @param {Posterior} posterior
  * @returns {Guide}
  */
-export function guideThrough({ parameters, modes }) {
-  const { mean = {}, sd = {} } = modes[0] ?? {};
+export function guideThrough({ parameters }) {
   return {
     stops: (/** @type {Axis} */ { name, values }) =>
       values ?? d3.ticks(parameters[name].interval[0], parameters[name].interval[1], SLICES),
-    holds: () =>
-      new Map(Object.entries(mean).map(([name, at]) => [name, roundEstimate(at, sd[name])])),
+    holds: () => new Map(),
   };
 }

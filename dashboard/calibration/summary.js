@@ -7,6 +7,7 @@ import { stopWords } from "../campaign/words.js";
 import { axisTitle } from "../map/axis.js";
 import { formatCount, formatEstimate, formatNumber, formatRange } from "../ui/format.js";
 import { figures, notice } from "../ui/parts.js";
+import { formatShare } from "../ui/share.js";
 
 const MOST_HEADLINED = 3;
 /** Above this, the sampler's chains have not mixed. */
@@ -19,35 +20,47 @@ const UNFINISHED = "The answer is not final: more runs would change it.";
  * @param {Posterior | undefined} posterior
  */
 export function calibrationFigures(
-  { observation_count, budget, domain },
+  { observation_count, budget, domain, experiments },
   { best_discrepancy },
   posterior,
 ) {
   const parameters = Object.entries(posterior?.parameters ?? {}).slice(0, MOST_HEADLINED);
   const modes = posterior?.modes ?? [];
+  const chiSquared = posterior?.best?.chi_squared;
+  const measured = d3.sum(experiments, ({ observed }) => d3.count(observed ?? []));
   return figures([
     {
       label: "Runs",
       value: String(observation_count),
       note: budget == null ? "of the simulator" : `of a budget of ${budget}`,
     },
-    {
-      label: "Best discrepancy",
-      value: best_discrepancy == null ? "–" : formatNumber(best_discrepancy),
-      note: "squared distance from the data",
-    },
+    chiSquared == null
+      ? {
+          label: "Best discrepancy",
+          value: best_discrepancy == null ? "–" : formatNumber(best_discrepancy),
+          note: "squared distance from the data",
+        }
+      : {
+          label: "Best χ²",
+          value: formatNumber(chiSquared),
+          note: `over ${formatCount(measured, "measured value")}`,
+        },
     ...parameters.map(([name, { mean, sd, interval }]) => {
       const label = axisTitle(name, domain?.axes);
       if (modes.length <= 1)
         return { label, value: formatEstimate(mean, sd), note: `95%: ${formatRange(interval)}` };
       // The mean of several regions may lie where nothing fits.
-      const means = new Set(modes.map((mode) => formatEstimate(mode.mean[name], mode.sd[name])));
+      const means = modes.map((mode) => formatEstimate(mode.mean[name], mode.sd[name]));
       const value =
-        [...means].slice(0, MOST_HEADLINED).join(" or ") +
-        (means.size > MOST_HEADLINED ? " …" : "");
-      return { label, value, note: `in ${modes.length} separate regions` };
+        means.slice(0, MOST_HEADLINED).join(" or ") + (means.length > MOST_HEADLINED ? " …" : "");
+      return { label, value, note: `in separate regions of ${shares(modes)}` };
     }),
   ]);
+}
+
+/** @param {Posterior["modes"]} modes */
+function shares(modes) {
+  return new Intl.ListFormat("en-GB").format(modes.map(({ share }) => formatShare(share)));
 }
 
 /** @param {CalibrationSummary} summary */
@@ -101,7 +114,7 @@ export function calibrationFlags({ at_bounds, experiments_disagree, no_fit }, po
     [
       modes.length > 1,
       `${formatCount(modes.length, "separate region")} fit`,
-      "The data cannot tell them apart, so each is listed under Parameters.",
+      `They hold ${shares(modes)} of the probability, and each is listed under Parameters.`,
     ],
     [
       isUnmixed,

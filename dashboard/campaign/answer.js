@@ -40,17 +40,21 @@ export function answerFor(campaign, isByValue, stored) {
       read: (form) => ({ value: numberIn(form, "value") }),
     };
   }
+  const lists = experiments.map(({ name, observed, length }) => ({
+    name,
+    count: observed?.length ?? length ?? 0,
+  }));
   return {
-    fields: experiments.map(({ name, observed }) => ({
+    fields: lists.map(({ name, count }) => ({
       name: `outputs-${name}`,
-      label: `Outputs for ${name} (${formatCount(observed.length, "value")})`,
+      label: `Outputs for ${name} (${formatCount(count, "value")})`,
       stored: stored?.outputs?.[name]?.join(" "),
     })),
     read: (form) => ({
       outputs: Object.fromEntries(
-        experiments.map(({ name, observed }) => [
+        lists.map(({ name, count }) => [
           name,
-          parsedIn(form, `outputs-${name}`, (typed) => parseDecimals(typed, observed.length)),
+          parsedIn(form, `outputs-${name}`, (typed) => parseDecimals(typed, count)),
         ]),
       ),
     }),

@@ -77,7 +77,7 @@ export class Downloads {
     const hasGround = isLevelSet && isNumeric && spreads.length === 2 && !isPlate;
     const hasPixels = Boolean(grid) && spreads.every(({ axis }) => axis.scale !== "log");
     return [
-      { ...this.#report(), applies: isLevelSet },
+      this.#report(),
       { label: "Picture of the map", file: "map.png", get: () => map.picture() },
       {
         label: "Drawing, as vectors",

@@ -26,6 +26,7 @@ import { SectionPicker } from "./section-picker.js";
  * @property {unknown[]} settings Those that `load` depends on, which may arrive after their fit.
  * @property {Guide | undefined} guide Needed for more than two axes.
  * @property {string[][]} [view] More of the query that says which cells to map.
+ * @property {boolean} [projects] Whether the server looks along the axes that are neither drawn nor held.
  * @property {unknown} [tools] Controls for that.
  * @property {(query: string[][]) => Promise<Surface>} load
  */
@@ -92,12 +93,16 @@ export class MapPanel {
    * @param {Source} source
    */
   #sceneOn(section, campaign, source) {
-    const query = [...sliceQuery(section), ...(source.view ?? [])];
+    const hidden = freeAxes(campaign).filter(({ name }) =>
+      [...section.drawn, ...section.held.keys()].every((axis) => axis.name !== name),
+    );
+    const projected = source.projects ? hidden.map(({ name }) => ["project", name]) : [];
+    const query = [...sliceQuery(section), ...projected, ...(source.view ?? [])];
     this.query = query;
     const causes = [this.#live.fit, source.settings, axesOf(campaign), section.drawn, query];
     return this.feed.want(causes, async () => {
       const surface = await source.load(query);
-      const hasHiddenAxes = section.drawn.length + section.held.size < freeAxes(campaign).length;
+      const hasHiddenAxes = hidden.some(({ name }) => new Set(surface.cells.points[name]).size > 1);
       return {
         surface,
         axes: axesOf(campaign),
@@ -121,6 +126,9 @@ export class MapPanel {
     const notes = [
       scene.surface.outcome ? `Only ${scene.surface.outcome} is shown.` : "",
       scene.section.held.size > 0 ? `At ${formatPoint(held, scene.axes)}.` : "",
+      scene.query.some(([name]) => name === "project")
+        ? "A cell is ruled out only if it is so for all values of the parameters set to “any”."
+        : "",
       scene.layout.isProjected
         ? "Seen along the axes set to “any”: of cells on one spot, the likeliest is shown."
         : "",

@@ -110,7 +110,7 @@ async fn list_suggestions(
 
 /// Get the open suggestions as a work list
 ///
-/// Fill in `value` or the outcomes, or else `failed`, and send the file to `tell`, as often as you like.
+/// Fill in `value`, the outcomes or the outputs, or else `failed`, and send the file to `tell`, as often as you like.
 #[utoipa::path(get, path = "/v1/campaigns/{id}/suggestions.csv", tag = "measuring", params(("id" = Uuid, Path)),
     responses((status = 200, description = "The work list", body = String, content_type = "text/csv")))]
 async fn get_work_list(State(service): State<Service>, Id(id): Id, _: NoParameters) -> Reply<Csv> {

@@ -3,7 +3,7 @@
 use super::aim::{self, Aim};
 use super::chart::{level_text, spell, with_unit};
 use super::section::Section;
-use strandline_core::campaign::{Fault, Fitted, Map, Refusal};
+use strandline_core::campaign::{Fault, Fitted, Map, Projected, Refusal};
 use strandline_core::domain::{Axis, Crs, Domain, DomainError, View};
 
 /// The rules of more outcomes than this do not fit in a caption.
@@ -21,17 +21,19 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    /// The scene of a view, with further axes held until two are left.
-    pub fn of(fitted: &'a Fitted, view: View) -> Result<Self, DomainError> {
+    /// The scene of a view, with further axes held until two are left. A calibration's are
+    /// projected over instead, as are those `named`.
+    pub fn of(fitted: &'a Fitted, view: View, named: &[usize]) -> Result<Self, DomainError> {
         let (fit, campaign) = (fitted.fit(), fitted.campaign());
-        let section = Section::of(campaign.domain(), &fit.flattened(view))?;
+        let Projected { view, hidden } = fit.projected(view, named, 2);
+        let section = Section::of(campaign.domain(), &view)?.over(hidden);
         let name = campaign.definition().settings().name.as_deref();
         Ok(Self {
             title: name.filter(|name| !name.trim().is_empty()).unwrap_or("Map"),
             revision: fitted.revision(),
             aims: Aim::all_of(fitted),
             domain: campaign.domain(),
-            map: fit.predict(section.points()),
+            map: fit.predict_over(section.points(), section.projected()),
             section,
         })
     }
@@ -118,12 +120,16 @@ impl<'a> Scene<'a> {
             let level = with_unit(&level_text(axis, value), axis.unit());
             format!("{} = {level}", axis.name())
         });
-        let hidden = self.section.hidden_axes().iter();
-        let hidden = hidden.map(|&axis| self.axis(axis).name().to_owned());
-        let parts: [(_, Vec<_>); 3] = [
+        let names = |axes: &[usize]| {
+            axes.iter()
+                .map(|&it| self.axis(it).name().to_owned())
+                .collect()
+        };
+        let parts: [(_, Vec<_>); 4] = [
             (lead, vec![sought]),
             ("slice at", held.collect()),
-            ("showing all values of", hidden.collect()),
+            ("for all values of", names(self.section.projected())),
+            ("showing all values of", names(self.section.hidden_axes())),
         ];
         let parts = parts.iter().filter(|(_, items)| !items.is_empty());
         let parts = parts.map(|(lead, items)| format!("{lead} {}", items.join(", ")));

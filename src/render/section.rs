@@ -22,6 +22,8 @@ pub(super) struct Section {
     held: Vec<(usize, f64)>,
     /// The other axes on which the cells differ.
     free: Vec<usize>,
+    /// Axes that may take any value, whatever the cells have.
+    projected: Vec<usize>,
 }
 
 impl Section {
@@ -46,6 +48,16 @@ impl Section {
                 )
         };
         Ok(slice.filter(shows_enough).unwrap_or(whole))
+    }
+
+    /// The same cells, standing for every value of some axes that were held.
+    pub fn over(mut self, projected: Vec<usize>) -> Self {
+        self.held.retain(|(axis, _)| !projected.contains(axis));
+        Self { projected, ..self }
+    }
+
+    pub fn projected(&self) -> &[usize] {
+        &self.projected
     }
 
     /// The slice at the middle of the last free axis, if one is needed and leaves two axes free.
@@ -114,6 +126,7 @@ impl Section {
             points,
             held,
             free,
+            projected: Vec::new(),
         })
     }
 

@@ -170,9 +170,40 @@ browserTest(
     );
     await open(page, campaign);
 
-    await page.getByRole("columnheader", { name: "Region 2" }).waitFor();
+    await page.getByRole("columnheader", { name: /Region 2 \((4\d|50)(\.\d)?%\)/ }).waitFor();
+    await page.getByText(/They hold 5\d(\.\d)?% and (4\d|50)(\.\d)?% of the probability/).waitFor();
     const headline = await page.locator(".figure").last().textContent();
     assert.deepEqual(headline.replace("−", "-").split(" or ").map(Math.round).sort(), [-2, 2]);
+  },
+);
+
+browserTest(
+  "the map looks along a third parameter, and a forecast has its plot",
+  async (page, server) => {
+    const campaign = await server.create({
+      kind: "calibration",
+      domain: { axes: ["slope", "level", "offset"].map((name) => ({ name, min: -5, max: 5 })) },
+      experiments: [
+        { name: "bench", observed: simulate({ slope: 2, level: 0 }).with(1, null), sd: 0.1 },
+        { name: "later", length: 1 },
+      ],
+      seed: 1,
+    });
+    const runs = (await campaign.ask(12)).map(({ id, point: { slope, level, offset } }) => ({
+      suggestion: id,
+      outputs: { bench: simulate({ slope, level: level + offset }), later: [10 * slope] },
+    }));
+    await campaign.tell(...runs);
+    await campaign.ask(1);
+    await campaign.get("/posterior");
+    await open(page, campaign);
+
+    await page.getByRole("img", { name: "Predictions for later", exact: true }).waitFor();
+    await page.getByLabel("Outputs for later (1 value)").waitFor();
+    // The offset makes up for any level, which no slice would show at both ends.
+    await mapColour(page, [0.5, 0.15], TARGET);
+    await mapColour(page, [0.5, 0.85], TARGET);
+    await mapColour(page, [0.05, 0.5], REST);
   },
 );
 
@@ -196,7 +227,10 @@ browserTest(
     assert.equal(await waits.textContent(), detail);
     await page.getByRole("cell", { name: "slope (m/s)" }).waitFor();
     await page.getByRole("img", { name: "Corner plot" }).getByText("slope (m/s)").waitFor();
-    assert.doesNotMatch(await page.locator(".menu").textContent(), /Report|Polygons|GeoTIFF/);
+    assert.doesNotMatch(await page.locator(".menu").textContent(), /Polygons|GeoTIFF/);
+    await page.getByRole("button", { name: "Download" }).click();
+    assert.match(String((await download(page, "Report")).bytes), /Calibration report/);
+    await page.keyboard.press("Escape");
     await page.getByRole("radio", { name: "Implausibility" }).check();
     await page.getByRole("button", { name: "Download" }).click();
     assert.match(String((await download(page, "Drawing")).bytes), /<svg.*implausibility/is);

@@ -159,10 +159,10 @@ fn users_text_stays_text_and_nothing_is_loaded() {
 }
 
 #[test]
-fn a_calibration_has_no_report_polygons_or_raster() {
+fn a_calibration_has_no_polygons_or_raster() {
     let server = TestServer::start();
     let campaign = server.create(json!({"kind": "calibration", "domain": grid(3)}));
-    for path in ["/report.html", "/regions", "/map.tif"] {
+    for path in ["/regions", "/map.tif"] {
         let problem = campaign.get(path).problem(422);
         assert!(text(&problem["detail"]).contains("level set campaign"));
     }

@@ -2,6 +2,9 @@
 
 use crate::domain::{Points, squared_distance};
 
+/// A point less likely than this to work is tried only when nothing else is left.
+pub(super) const LEAST_CHANCE: f64 = 0.3;
+
 /// Runs that worked and runs that failed, as states.
 #[derive(Debug)]
 pub(super) struct Crashes {

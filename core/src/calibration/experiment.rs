@@ -1,8 +1,9 @@
-//! Measured data that the simulator should reproduce.
+//! Measured data that the simulator should reproduce, and outputs that it should only predict.
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::noise::Noise;
 use crate::domain::DomainError;
 use crate::domain::error::require;
 
@@ -14,17 +15,24 @@ const MAX_NAME_BYTES: usize = 200;
 pub type Outputs = IndexMap<String, Vec<f64>>;
 
 /// An experiment as users describe it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "schema", schema(as = Experiment))]
 pub struct ExperimentSpec {
     /// The key of this experiment in a run's `outputs`.
     pub name: String,
-    /// The measured values.
-    pub observed: Vec<f64>,
+    /// The measured values, with null where an output was not measured.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub observed: Option<Vec<Option<f64>>>,
+    /// In place of `observed`, the number of outputs. They are told and predicted, and fit nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub length: Option<usize>,
     /// The standard deviation of the measurements. It is learned when left out.
     pub sd: Option<NoiseSd>,
+    /// What kind of noise is learned; `constant` by default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub noise: Option<NoiseKind>,
     /// The standard deviation of the simulator's own error, which adds to the noise.
     pub model_sd: Option<f64>,
 }
@@ -39,54 +47,103 @@ pub struct ExperimentSpec {
 pub enum NoiseSd {
     /// The same for every value.
     Shared(f64),
-    /// One for each value.
-    Each(Vec<f64>),
+    /// One for each value. It may be null where the value is.
+    Each(Vec<Option<f64>>),
+}
+
+/// How a noise that is learned differs between an experiment's values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum NoiseKind {
+    /// It is the same for all.
+    Constant,
+    /// It grows with the value, from a floor that is learned too.
+    Relative,
 }
 
 /// A checked experiment.
 #[derive(Clone, Debug)]
 pub struct Experiment {
     name: String,
-    observed: Vec<f64>,
-    /// The noise on each value, with the simulator's error. `None` when it is learned.
-    total_sd: Option<Vec<f64>>,
-    model_sd: f64,
+    observed: Vec<Option<f64>>,
+    pub(super) noise: Noise,
+}
+
+impl ExperimentSpec {
+    /// How many outputs a run gives for it.
+    pub fn output_count(&self) -> usize {
+        let observed = self.observed.as_ref().map(Vec::len);
+        observed.or(self.length).unwrap_or(0)
+    }
+
+    fn checked_observed(&self) -> Result<Vec<Option<f64>>, DomainError> {
+        let Some(observed) = &self.observed else {
+            let rule = "give the measured values, or the `length` of outputs that are only to be predicted";
+            require(self.length.is_some(), "observed", rule)?;
+            require(
+                self.length > Some(0),
+                "length",
+                "`length` must be 1 or more",
+            )?;
+            return Ok(vec![None; self.output_count()]);
+        };
+        let is_moderate = observed.iter().flatten().all(|it| it.abs() <= LARGEST);
+        let rule = format!("give at least one value, each between -{LARGEST:e} and {LARGEST:e}");
+        require(is_moderate && !observed.is_empty(), "observed", &rule)?;
+        let rule = format!(
+            "`observed` has {} values: leave `length` out",
+            observed.len()
+        );
+        require(
+            self.length.is_none_or(|it| it == observed.len()),
+            "length",
+            &rule,
+        )?;
+        Ok(observed.clone())
+    }
+
+    fn checked_noise(&self, observed: &[Option<f64>]) -> Result<Noise, DomainError> {
+        let is_sd = |sd: &f64| (0.0..=LARGEST).contains(sd);
+        let model_sd = self.model_sd.unwrap_or(0.0);
+        require(is_sd(&model_sd), "model_sd", "`model_sd` must be 0 or more")?;
+        let sds = match &self.sd {
+            None => return Ok(Noise::learned(self.noise, observed, model_sd)),
+            Some(NoiseSd::Shared(sd)) => vec![Some(*sd); observed.len()],
+            Some(NoiseSd::Each(sds)) => sds.clone(),
+        };
+        let rule = "`noise` says how a noise is learned, and `sd` states it: leave one of them out";
+        require(self.noise.is_none(), "noise", rule)?;
+        let (found, expected) = (sds.len(), observed.len());
+        let rule = format!(
+            "`sd` has {found} values and `observed` has {expected}: give one number, or one for each"
+        );
+        require(found == expected, "sd", &rule)?;
+        let is_noise = |(sd, value): (&Option<f64>, &Option<f64>)| match sd {
+            Some(sd) => is_sd(sd) && (value.is_none() || sd.hypot(model_sd) >= LARGEST.recip()),
+            None => value.is_none(),
+        };
+        let rule =
+            "`sd` must be above zero for every measured value: leave it out to have it learned";
+        require(sds.iter().zip(observed).all(is_noise), "sd", rule)?;
+        let totals = sds.iter().map(|sd| sd.map(|sd| sd.hypot(model_sd)));
+        Ok(Noise::Stated(totals.collect()))
+    }
 }
 
 impl Experiment {
     pub(super) fn new(spec: &ExperimentSpec) -> Result<Self, DomainError> {
-        let ExperimentSpec { name, observed, .. } = spec;
+        let name = &spec.name;
         // Commas separate the names in `?experiment=`.
         let is_readable =
             !name.trim().is_empty() && !name.contains(|c: char| c == ',' || c.is_control());
         let rule = format!("a name is 1 to {MAX_NAME_BYTES} bytes on one line, with no comma");
         require(is_readable && name.len() <= MAX_NAME_BYTES, "name", &rule)?;
-        let is_moderate = observed.iter().all(|value| value.abs() <= LARGEST);
-        let rule = format!("give at least one value, each between -{LARGEST:e} and {LARGEST:e}");
-        require(is_moderate && !observed.is_empty(), "observed", &rule)?;
-        let is_sd = |sd: &f64| (0.0..=LARGEST).contains(sd);
-        let model_sd = spec.model_sd.unwrap_or(0.0);
-        require(is_sd(&model_sd), "model_sd", "`model_sd` must be 0 or more")?;
-        let sds = spec.sd.as_ref().map(|sd| match sd {
-            NoiseSd::Shared(sd) => vec![*sd; observed.len()],
-            NoiseSd::Each(sds) => sds.clone(),
-        });
-        if let Some(sds) = &sds {
-            let (found, expected) = (sds.len(), observed.len());
-            let rule = format!(
-                "`sd` has {found} values and `observed` has {expected}: give one number, or one for each"
-            );
-            require(found == expected, "sd", &rule)?;
-            let is_noise = |sd: &f64| is_sd(sd) && sd.hypot(model_sd) >= LARGEST.recip();
-            let rule = "`sd` must be above zero: leave it out to have it learned";
-            require(sds.iter().all(is_noise), "sd", rule)?;
-        }
-        let total_sd = sds.map(|sds| sds.iter().map(|sd| sd.hypot(model_sd)).collect());
+        let observed = spec.checked_observed()?;
         Ok(Self {
             name: name.clone(),
-            observed: observed.clone(),
-            total_sd,
-            model_sd,
+            noise: spec.checked_noise(&observed)?,
+            observed,
         })
     }
 
@@ -95,17 +152,19 @@ impl Experiment {
         &self.name
     }
 
-    /// The measured values.
-    pub fn observed(&self) -> &[f64] {
+    /// For each output, what was measured.
+    pub fn observed(&self) -> &[Option<f64>] {
         &self.observed
     }
 
-    pub(super) fn total_sd(&self) -> Option<&[f64]> {
-        self.total_sd.as_deref()
+    /// The measured values, each with the place of its output.
+    pub fn measured(&self) -> impl Iterator<Item = (usize, f64)> + Clone {
+        (self.observed.iter().enumerate()).filter_map(|(place, &value)| Some((place, value?)))
     }
 
-    pub(super) fn model_sd(&self) -> f64 {
-        self.model_sd
+    /// Whether anything was measured. If not, its outputs are only predicted.
+    pub fn has_data(&self) -> bool {
+        self.measured().next().is_some()
     }
 
     /// The squared distance of simulated values from the observed ones, or why they have none.
@@ -113,7 +172,7 @@ impl Experiment {
         let (name, expected, found) = (&self.name, self.observed.len(), simulated.len());
         if found != expected {
             return Err(format!(
-                "experiment `{name}` needs outputs of length {expected}, one for each observed value, and got {found}"
+                "experiment `{name}` needs outputs of length {expected}, and got {found}"
             ));
         }
         if !simulated.iter().all(|value| value.abs() <= LARGEST) {
@@ -121,10 +180,7 @@ impl Experiment {
                 "outputs must lie between -{LARGEST:e} and {LARGEST:e}: tell a run that blew up as `failed`"
             ));
         }
-        Ok(simulated
-            .iter()
-            .zip(&self.observed)
-            .map(|(simulated, observed)| (simulated - observed).powi(2))
-            .sum())
+        let square = |(place, observed): (usize, f64)| (simulated[place] - observed).powi(2);
+        Ok(self.measured().map(square).sum())
     }
 }

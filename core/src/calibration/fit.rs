@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::crashes::Crashes;
 use super::estimate::Estimate;
-use super::{Experiment, Outputs, Posterior, Problem, Summary};
-use crate::domain::{DomainError, Point};
+use super::gaps::gaps;
+use super::{Outputs, Posterior, Problem, Summary};
+use crate::domain::{DomainError, Point, Points};
 use crate::numeric::linalg::Singular;
 
 /// One run of the simulator.
@@ -36,12 +37,10 @@ impl Run {
         })
     }
 
-    pub(super) fn outputs_for(&self, experiments: &[Experiment]) -> Option<Vec<&[f64]>> {
-        let own = |experiment: &Experiment| {
-            let values = self.outputs.as_ref()?.get(experiment.name())?;
-            (values.len() == experiment.observed().len()).then_some(values.as_slice())
-        };
-        experiments.iter().map(own).collect()
+    /// Its outputs, if they hold all that the problem's experiments need.
+    pub(super) fn outputs_for(&self, problem: &Problem) -> Option<&Arc<Outputs>> {
+        let outputs = self.outputs.as_ref();
+        outputs.filter(|outputs| problem.mean_distance(outputs).is_ok())
     }
 }
 
@@ -83,6 +82,8 @@ pub struct Fit {
     pub(super) joint: Estimate,
     /// Given each experiment alone, when there are several and their outputs are emulated.
     pub(super) alone: Vec<Estimate>,
+    /// The states that stand for parts of the bounds which no run has come near.
+    pub(super) gaps: Points,
     pub(super) summary: Summary,
     pub(super) posterior: OnceLock<Posterior>,
 }
@@ -111,15 +112,8 @@ impl Fit {
             return Err(FitError::NoOutputs);
         }
         let rescored = self.runs.iter().filter_map(|run| {
-            let outputs = problem
-                .experiments
-                .iter()
-                .zip(run.outputs_for(&problem.experiments)?);
-            let total: f64 = outputs
-                .filter_map(|(experiment, own)| experiment.squared_distance(own).ok())
-                .sum();
             Some(Run {
-                discrepancy: total / problem.experiments.len() as f64,
+                discrepancy: problem.mean_distance(run.outputs.as_ref()?).ok()?,
                 ..run.clone()
             })
         });
@@ -142,8 +136,8 @@ impl Fit {
         let estimate = |problem| Estimate::new(problem, method, &runs, Arc::clone(&crashes));
         let joint = estimate(Arc::clone(&problem))?;
 
-        let is_split = problem.experiments.len() > 1 && joint.emulator.of_outputs().is_some();
-        let singles = problem.experiments.iter().filter(|_| is_split);
+        let is_split = problem.fitted().count() > 1 && joint.emulator.of_outputs().is_some();
+        let singles = problem.fitted().filter(|_| is_split);
         let singles: Vec<_> = singles
             .filter_map(|one| problem.restricted(&[one.name()]).ok())
             .collect();
@@ -157,6 +151,7 @@ impl Fit {
             method,
             joint,
             alone,
+            gaps: gaps(&problem, &crashes),
             summary,
             posterior: OnceLock::new(),
         })

@@ -12,8 +12,7 @@ const LEAST_SPREAD: f64 = 1e-12;
 #[derive(Clone, Debug)]
 pub(super) struct Frame {
     centre: DVector<f64>,
-    /// A local unit vector in each column.
-    axes: Matrix,
+    /// Turns an offset from the centre into local coordinates.
     inverse: Matrix,
 }
 
@@ -25,11 +24,7 @@ impl Frame {
             .diagonal()
             .map(|variance| variance.sqrt().max(LEAST_SPREAD));
         let inverse = Matrix::from_diagonal(&spreads.map(f64::recip));
-        Self {
-            centre,
-            axes: Matrix::from_diagonal(&spreads),
-            inverse,
-        }
+        Self { centre, inverse }
     }
 
     /// Centres the points and makes their covariance the identity.
@@ -45,11 +40,7 @@ impl Frame {
         let least = (1e-6 * variances.max().max(0.0).sqrt()).max(LEAST_SPREAD);
         let spreads = variances.map(|variance| variance.max(0.0).sqrt().max(least));
         let inverse = Matrix::from_diagonal(&spreads.map(f64::recip)) * directions.transpose();
-        Self {
-            centre,
-            axes: directions * Matrix::from_diagonal(&spreads),
-            inverse,
-        }
+        Self { centre, inverse }
     }
 
     /// A row of local coordinates for each point, whose further coordinates are ignored.
@@ -68,13 +59,6 @@ impl Frame {
             .row_iter()
             .map(|row| row.norm())
             .collect()
-    }
-
-    /// The point that has these local coordinates.
-    pub fn global(&self, local: &[f64]) -> Vec<f64> {
-        (&self.centre + &self.axes * DVector::from_column_slice(local))
-            .data
-            .into()
     }
 }
 
@@ -108,7 +92,5 @@ mod tests {
         let local = frame.local(&points);
         let expected = [1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0].map(|arm| arm * 2f64.sqrt());
         assert_abs_diff_eq!(local.abs().as_slice(), &expected[..], epsilon = 1e-9);
-        let first = frame.global(&[local[(0, 0)], local[(0, 1)]]);
-        assert_abs_diff_eq!(first[..], [7.0, 9.0][..], epsilon = 1e-9);
     }
 }

@@ -48,6 +48,11 @@ impl Parameters {
         self.free.iter().map(|&index| &self.domain.axes()[index])
     }
 
+    /// Which coordinate of a state an axis of the domain is, if it has a range.
+    pub fn place_of(&self, axis: usize) -> Option<usize> {
+        self.free.iter().position(|&free| free == axis)
+    }
+
     pub fn state(&self, point: &[f64]) -> Vec<f64> {
         self.axes()
             .zip(&self.free)
@@ -91,9 +96,14 @@ impl Parameters {
         self.axes().zip(state).filter_map(log_density).sum()
     }
 
+    /// For each parameter, the unit coordinates that its prior favours.
+    pub fn likely_ranges(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.axes().map(favoured_range)
+    }
+
     /// A scrambled Sobol sequence over the states that the priors favour.
     pub fn design(&self, seed: u32) -> impl Iterator<Item = Vec<f64>> {
-        let ranges: Vec<_> = self.axes().map(favoured_range).collect();
+        let ranges: Vec<_> = self.likely_ranges().collect();
         (0..1 << 16).map(move |index| {
             let share = |axis: usize| f64::from(sobol_burley::sample(index, axis as u32, seed));
             ranges

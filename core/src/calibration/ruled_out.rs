@@ -2,17 +2,14 @@
 //!
 //! Vernon, Goldstein and Bower (2010), "Galaxy formation: a Bayesian uncertainty analysis".
 
-use rayon::prelude::*;
-
 use super::Fit;
-use super::emulator::{Emulator, OutputEmulator};
+use super::emulator::Emulator;
+use super::projection::{Projection, largest};
 use crate::domain::{Point, Points};
 use crate::numeric::{normal, quantile};
 
 /// The cutoff for one output.
 const THREE_SDS: f64 = 3.0;
-/// States whose outputs are held in memory together.
-const BATCH: usize = 64;
 
 /// How implausible some points are.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,21 +23,32 @@ pub struct RuledOut {
 impl Fit {
     /// The implausibility of points, once there are enough runs for an emulator.
     pub fn ruled_out(&self, points: &Points) -> Option<RuledOut> {
-        let points: Vec<_> = points.iter().collect();
+        self.ruled_out_over(points, &[])
+    }
+
+    /// The same with each point's `hidden` axes, given by index, moved to where they suit it best.
+    /// A point is then ruled out only if it is so for all their values.
+    pub fn ruled_out_over(&self, points: &Points, hidden: &[usize]) -> Option<RuledOut> {
+        let (estimate, parameters) = (&self.joint, &self.problem().parameters);
         let noise = self.typical_noise();
-        let batches = points.par_chunks(BATCH).map(|points| {
-            let states = points
-                .iter()
-                .map(|point| [self.problem().parameters.state(point), noise.clone()].concat());
-            let states = Points::from_rows(self.joint.particles.dimension(), states);
-            match &self.joint.emulator {
-                Emulator::Untrained => None,
-                Emulator::Outputs(emulator) => Some(self.largest_residuals(emulator, &states)),
-                Emulator::Discrepancy(emulator) => Some(emulator.implausibility(&states)),
-            }
-        });
+        let states = points
+            .iter()
+            .map(|point| [parameters.state(point), noise.clone()].concat());
+        let states = Points::from_rows(estimate.particles.dimension(), states);
+        let hidden: Vec<_> = hidden
+            .iter()
+            .filter_map(|&axis| parameters.place_of(axis))
+            .collect();
+        let implausibility = match estimate.emulator {
+            Emulator::Untrained => return None,
+            _ if hidden.is_empty() => estimate.in_batches(&states, |states| {
+                let scores = estimate.emulator.scores(states);
+                scores.iter().map(|scores| largest(scores)).collect()
+            }),
+            _ => Projection::new(estimate, &hidden).implausibility(&states),
+        };
         Some(RuledOut {
-            implausibility: batches.collect::<Option<Vec<_>>>()?.concat(),
+            implausibility,
             cutoff: self.cutoff(),
         })
     }
@@ -63,7 +71,7 @@ impl Fit {
             .collect()
     }
 
-    /// The most probable parameters found, through which a map of many axes is sliced.
+    /// The most probable parameters found, at which a map holds the axes that it does not show.
     pub fn most_probable(&self) -> Point {
         let particles = &self.joint.particles;
         let logs = self.joint.log_density(particles);
@@ -80,19 +88,6 @@ impl Fit {
         learned
             .map(|axis| quantile(&mut particles.column(axis).collect::<Vec<_>>(), 0.5))
             .collect()
-    }
-
-    fn largest_residuals(&self, emulator: &OutputEmulator, states: &Points) -> Vec<f64> {
-        let mut largest = vec![0.0; states.len()];
-        for experiment in 0..self.problem().experiments.len() {
-            for (largest, outputs) in largest.iter_mut().zip(emulator.emulate(experiment, states)) {
-                let scores = outputs
-                    .iter()
-                    .map(|output| output.residual.abs() / output.sd.hypot(output.noise_sd));
-                *largest = scores.fold(*largest, f64::max);
-            }
-        }
-        largest
     }
 
     /// The implausibility above which a point is ruled out. It rises with the number of outputs.

@@ -31,6 +31,11 @@ pub struct Summary {
     pub best_discrepancy: Option<f64>,
     /// Whether the emulator, rather than the data, still limits the answer.
     pub emulator_limited: bool,
+    /// The parameters that the runs have held, or moved only in step. They keep their prior, and
+    /// the others are as if they were held.
+    #[serde(default)]
+    #[cfg_attr(feature = "schema", schema(required = true))]
+    pub unvaried: Vec<String>,
     /// The parameters whose posterior presses on a bound.
     pub at_bounds: Vec<String>,
     /// Whether the experiments ask for different parameters.
@@ -43,10 +48,18 @@ impl Summary {
     pub(super) fn new(runs: &[Run], joint: &Estimate, alone: &[Estimate]) -> Self {
         let design_size = joint.problem.parameters.design_size();
         // An emulator of the first runs has not yet been tested where it matters.
-        let is_tested = runs.len() >= design_size + design_size / 2;
+        let is_tested = runs.len() >= design_size + design_size / 2 && joint.span.is_none();
+        let names = joint
+            .problem
+            .parameters
+            .axes()
+            .map(|axis| axis.name().to_owned());
+        let is_unvaried = |index| joint.span.as_ref().is_some_and(|span| span.lacks(index));
+        let unvaried = names.enumerate().filter(|(index, _)| is_unvaried(*index));
         Self {
             best_discrepancy: runs.iter().map(|run| run.discrepancy).reduce(f64::min),
             emulator_limited: !is_tested || joint.is_emulator_limited(),
+            unvaried: unvaried.map(|(_, name)| name).collect(),
             at_bounds: if is_tested {
                 at_bounds(joint)
             } else {
@@ -61,8 +74,8 @@ impl Summary {
 impl Fit {
     /// Why to stop, if it is time.
     ///
-    /// It waits for a few times the first runs, as the spare ones look for fits that the emulator
-    /// does not suspect. It waits longer when it has found none.
+    /// It waits until no other fit is suspected, and for a few times the first runs, as the spare
+    /// ones look for those that are not. It waits longer when it has found none.
     pub fn advice(&self) -> Option<Advice> {
         let Summary {
             emulator_limited,
@@ -79,7 +92,9 @@ impl Fit {
         } else {
             (Advice::AtBound, 3)
         };
-        let has_looked = self.runs.len() >= designs * self.problem().parameters.design_size();
+        let has_looked = self.runs.len() >= designs * self.problem().parameters.design_size()
+            && self.gaps.is_empty()
+            && !self.joint.search.is_open();
         (has_looked && !emulator_limited && !is_each_wanted).then_some(advice)
     }
 }
@@ -107,16 +122,20 @@ fn at_bounds(estimate: &Estimate) -> Vec<String> {
 
 /// Whether the least χ² is too large, even with the emulator's uncertainty allowed for.
 fn misses_the_data(estimate: &Estimate) -> bool {
-    let Some(emulator) = estimate.emulator.of_outputs() else {
+    // While the emulator errs by more than the noise, the miss may be its own.
+    let Some(emulator) = estimate
+        .emulator
+        .of_outputs()
+        .filter(|_| estimate.doubt < 1.0)
+    else {
         return false;
     };
     let known = estimate
         .problem
-        .experiments
-        .iter()
-        .filter_map(|experiment| experiment.total_sd());
-    let freedom: usize = known.map(<[f64]>::len).sum();
-    let misfits = emulator.misfits(&estimate.particles);
+        .fitted()
+        .filter(|it| it.noise.coordinates() == 0);
+    let freedom: usize = known.map(|experiment| experiment.measured().count()).sum();
+    let misfits = emulator.misfits(&estimate.particles, 1.0);
     freedom > 0
         && misfits
             .iter()
@@ -127,25 +146,25 @@ fn misses_the_data(estimate: &Estimate) -> bool {
 /// uncertainty against that finding.
 /// Maltoni and Schwetz (2003), "Testing the statistical compatibility of independent data sets".
 fn disagree(joint: &Estimate, alone: &[Estimate]) -> bool {
-    let Some(emulator) = joint.emulator.of_outputs().filter(|_| !alone.is_empty()) else {
-        return false;
+    let least = |estimate: &Estimate, is_lenient: bool| {
+        let leniency = f64::from(is_lenient);
+        let misfits = estimate
+            .emulator
+            .of_outputs()?
+            .misfits(&estimate.particles, leniency);
+        let deviances = misfits
+            .iter()
+            .map(|it| it.deviance + (1.0 - leniency) * it.doubt);
+        deviances.reduce(f64::min)
     };
-    let least = |misfits: &mut dyn Iterator<Item = f64>| misfits.fold(f64::INFINITY, f64::min);
-    let misfits = emulator.misfits(&joint.particles);
-    let shared = least(&mut misfits.iter().map(|misfit| misfit.lenient)) + emulator.unit_deviance();
-    let separate = alone.iter().filter_map(|estimate| {
-        let expected = estimate.assess(&estimate.particles);
-        Some(
-            least(&mut expected.iter().map(|state| -state.promise))
-                + estimate.emulator.of_outputs()?.unit_deviance(),
-        )
-    });
-    let freedom = joint.problem.parameters.count() * (alone.len() - 1);
-    shared - separate.sum::<f64>() > chi_squared_limit(freedom)
+    let separate: Option<f64> = alone.iter().map(|it| least(it, false)).sum();
+    let freedom = joint.problem.parameters.count() * alone.len().saturating_sub(1);
+    let lost = || Some(least(joint, true)? - separate?);
+    freedom > 0 && lost().is_some_and(|lost| lost > chi_squared_limit(freedom))
 }
 
 /// The χ² that chance seldom passes. Wilson and Hilferty (1931).
-fn chi_squared_limit(freedom: usize) -> f64 {
+pub(super) fn chi_squared_limit(freedom: usize) -> f64 {
     let variance = 2.0 / (9.0 * freedom as f64);
     freedom as f64 * (1.0 - variance + SURPRISE * variance.sqrt()).powi(3)
 }

@@ -57,6 +57,15 @@ impl CalibrationDraft {
 }
 
 impl CalibrationGoal {
+    /// The experiments, each with the `model_sd` that holds for it.
+    pub fn experiments(&self) -> Vec<ExperimentSpec> {
+        let completed = self.experiments.iter().map(|spec| ExperimentSpec {
+            model_sd: spec.model_sd.or(self.model_sd),
+            ..spec.clone()
+        });
+        completed.collect()
+    }
+
     pub(super) fn problem(
         &self,
         domain: Arc<Domain>,
@@ -79,13 +88,9 @@ impl CalibrationGoal {
                 "a calibration's axes cannot be monotonic",
             ));
         }
-        let experiments = self.experiments.iter().map(|spec| ExperimentSpec {
-            model_sd: spec.model_sd.or(self.model_sd),
-            ..spec.clone()
-        });
         Ok(Problem::new(
             domain,
-            &experiments.collect::<Vec<_>>(),
+            &self.experiments(),
             self.model.inference,
             seed,
         )?)

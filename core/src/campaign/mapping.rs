@@ -1,8 +1,7 @@
 //! What a fit of either kind says of some points.
 
 use super::Fit;
-use crate::calibration;
-use crate::domain::{Domain, Points, View};
+use crate::domain::Points;
 use crate::level_set::{self, Class, JointMap, Outcomes, Target};
 
 /// What a fit says of some points, with an entry for each.
@@ -97,10 +96,7 @@ impl Fit {
                 outcomes: fit.outcomes().clone(),
             },
             Self::LevelSet(fit) => Map::of_outcome(fit.predict(points), fit.problem()),
-            Self::Calibration(fit) => Map::Calibration {
-                implausibility: fit.ruled_out(points).map(|judged| judged.implausibility),
-                cutoff: fit.cutoff(),
-            },
+            Self::Calibration(_) => self.predict_over(points, &[]),
         }
     }
 
@@ -113,27 +109,4 @@ impl Fit {
         let intervals = intervals.map(|(axis, (low, high))| (axis.snap(low), axis.snap(high)));
         (!domain.is_listed() && domain.candidates_are_cells()).then(|| intervals.collect())
     }
-
-    /// `view` with all but two axes held, if this kind knows where best to hold them.
-    pub fn flattened(&self, view: View) -> View {
-        match self.calibration() {
-            Some(fit) if !fit.problem().domain().is_listed() => {
-                through_the_peak(fit, fit.problem().domain(), view)
-            }
-            _ => view,
-        }
-    }
-}
-
-fn through_the_peak(fit: &calibration::Fit, domain: &Domain, mut view: View) -> View {
-    let axes = domain.axes().iter().zip(fit.most_probable());
-    let free = axes.filter(|(axis, _)| {
-        axis.level_count() != Some(1) && view.slice.iter().all(|(held, _)| held != axis.name())
-    });
-    let held: Vec<_> = free
-        .skip(2)
-        .map(|(axis, at)| (axis.name().to_owned(), axis.coordinate(axis.snap(at))))
-        .collect();
-    view.slice.extend(held);
-    view
 }

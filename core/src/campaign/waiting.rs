@@ -23,7 +23,7 @@ pub struct Waiting {
 pub enum WaitingCode {
     /// Too few readings or runs have tested the model.
     Readings,
-    /// Nearly all readings are the very same number.
+    /// Nearly all readings are the very same number, or a calibration's runs have held a parameter.
     Variation,
     /// The map, or a calibration's emulator, is not yet good enough.
     Accuracy,
@@ -62,8 +62,16 @@ impl Waiting {
         fit.obstacles().iter().map(worded).collect()
     }
 
-    pub(super) fn of_calibration(fit: &calibration::Fit) -> Option<Self> {
-        let waiting = if fit.summary().emulator_limited {
+    /// The first thing that stands between a calibration and the advice to stop.
+    pub fn of_calibration(fit: &calibration::Fit) -> Option<Self> {
+        let unvaried = &fit.summary().unvaried;
+        let waiting = if !unvaried.is_empty() {
+            let detail = format!(
+                "The runs have not yet varied {} freely, so nothing is known of that, and any other parameter is judged as if it were held.",
+                unvaried.join(", ")
+            );
+            Self::new(WaitingCode::Variation, detail)
+        } else if fit.summary().emulator_limited {
             let detail = "The runs so far do not yet pin the simulator down near the best fit.";
             Self::new(WaitingCode::Accuracy, detail)
         } else {

@@ -8,7 +8,6 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 
 use super::Case;
-use strandline_core::domain::squared_distance;
 use strandline_core::numeric::{Fingerprint, Matrix};
 
 const TUNING_ROUNDS: usize = 30;
@@ -23,23 +22,37 @@ pub(super) struct Exact {
 }
 
 impl Exact {
-    /// With the noise known, or else unknown under a log-uniform prior.
+    /// On the axes' scale. A noise that is not known has a log-uniform prior, and is the same for
+    /// every value or else in proportion to it.
     pub fn of(case: &Case, is_noise_known: bool) -> Self {
-        let (observed, dimension) = (case.observed(), case.parameters.len());
+        let (observed, sds, dimension) = (case.observed(), case.noise_sds(), case.parameters.len());
+        let unscaled =
+            |point: &DVector<f64>| Vec::from_iter(point.iter().map(|&it| case.unscaled(it)));
+        let scaled = |point: Vec<f64>| DVector::from_vec(point).map(|it| case.scaled(it));
         let log_density = |point: &DVector<f64>| {
-            let mut values = case.parameters.iter().zip(point);
+            let point = unscaled(point);
+            let mut values = case.parameters.iter().zip(&point);
             if !values.all(|((_, (min, max), _), value)| (min..=max).contains(&value)) {
                 return f64::NEG_INFINITY;
             }
-            let squares = squared_distance(&case.simulate(point.as_slice()), &observed);
-            -0.5 * if is_noise_known {
-                squares / case.noise_sd.powi(2)
-            } else {
-                observed.len() as f64 * squares.ln()
+            let outputs = case.simulate(&point);
+            let is_relative = !is_noise_known && case.noise.share > 0.0;
+            let sizes = if is_relative { &outputs } else { &sds };
+            let square = |it: usize| ((outputs[it] - observed[it]) / sizes[it]).powi(2);
+            let squares: f64 = (0..outputs.len()).map(square).sum();
+            match is_noise_known {
+                true => -0.5 * squares,
+                false => {
+                    let sizes = sizes
+                        .iter()
+                        .filter(|_| is_relative)
+                        .map(|size| size.abs().ln());
+                    -0.5 * observed.len() as f64 * squares.ln() - sizes.sum::<f64>()
+                }
             }
         };
         let mut rng = Fingerprint::default().rng();
-        let truth = DVector::from_vec(case.truth());
+        let truth = scaled(case.truth());
         let mut walker = (log_density(&truth), truth.clone());
         let mut walk = |shape: &Matrix, steps: usize, sharpness: f64| {
             let mut visited = Matrix::zeros(dimension, steps);
@@ -55,14 +68,24 @@ impl Exact {
             visited
         };
 
-        let mut shape = Matrix::from_diagonal(&(1e-5 * truth));
+        let mut shape =
+            Matrix::from_diagonal(&truth.map(|it| 1e-5 * it.abs().max(f64::from(case.is_log))));
         for _ in 0..TUNING_ROUNDS {
             let factor = covariance(&walk(&shape, TUNING_STEPS, 1.0)).cholesky();
             shape = factor.map_or(shape, |factor| {
                 factor.unpack() * 1.5 / (dimension as f64).sqrt()
             });
         }
-        let draws = walk(&shape, STEPS, 1.0);
+        let mut draws = walk(&shape, STEPS, 1.0);
+        // The chain stays in one mode. Its twin is as probable, as far as that lies within the bounds.
+        if let Some(twin) = case.twin {
+            for mut draw in draws.column_iter_mut().step_by(2) {
+                let mirrored = scaled(twin(&unscaled(&draw.clone_owned())));
+                if log_density(&mirrored).is_finite() {
+                    draw.copy_from(&mirrored);
+                }
+            }
+        }
         // Cooling the chain settles it on the peak.
         let cooled = [1e1, 1e2, 1e4, 1e6]
             .map(|sharpness: f64| walk(&(&shape / sharpness.sqrt()), 10 * TUNING_STEPS, sharpness));

@@ -1,7 +1,9 @@
 //! Calibrates simulators whose exact posteriors are known, and scores the answers.
 
+mod case;
 mod cases;
 mod exact;
+mod systems;
 mod trial;
 
 use std::fmt;
@@ -9,11 +11,13 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-pub use cases::{CASES, Case};
+pub use case::Case;
+pub use cases::CASES;
 
 use exact::Exact;
 use strandline_core::calibration::Inference;
-use trial::Trial;
+use strandline_core::numeric::range;
+use trial::{Score, Trial};
 
 /// With outputs told, a trial passes with every mean within this many exact sds,
 const MEAN_TOLERANCE: f64 = 0.2;
@@ -21,6 +25,8 @@ const MEAN_TOLERANCE: f64 = 0.2;
 const WIDTH_TOLERANCE: f64 = 0.15;
 /// With discrepancies alone, it passes with its best run within this many sds of the optimum.
 const BEST_TOLERANCE: f64 = 0.3;
+/// Advice to stop is wrong if a mean is then further off than this.
+const ADVICE_TOLERANCE: f64 = 0.5;
 
 /// How each case is run.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +35,10 @@ pub struct Plan {
     pub trials: u64,
     /// Runs of the simulator in each, in place of the case's own budget.
     pub budget: Option<usize>,
+    /// Runs in each ask.
+    pub batch: usize,
+    /// Whether a trial ends when it is advised to, in place of using its budget.
+    pub obeys_advice: bool,
     /// Whether to tell only the discrepancy.
     pub discrepancy_only: bool,
     /// How the hyperparameters of a discrepancy's emulator are settled.
@@ -46,7 +56,7 @@ pub struct Report {
 
 impl Report {
     /// The head of the table.
-    pub const HEADER: &str = "| Case | Parameters | Runs | Passed | Worst distance | Worst width | Truth kept | Told to stop | Told wrongly | Ask | Posterior |\n|---|---|---|---|---|---|---|---|---|---|---|";
+    pub const HEADER: &str = "| Case | Parameters | Runs | Passed | Worst distance | Worst width | Truth kept | Told to stop | After | Told wrongly | Ask | Posterior |\n|---|---|---|---|---|---|---|---|---|---|---|---|";
 
     /// Runs the trials in parallel, and calls `progress` after each.
     pub fn run(case: &Case, plan: Plan, progress: impl Fn() + Sync) -> anyhow::Result<Self> {
@@ -63,11 +73,11 @@ impl Report {
         })
     }
 
-    fn passed(&self, trial: &Trial) -> bool {
+    fn passed(&self, score: &Score) -> bool {
         if self.plan.discrepancy_only {
-            trial.distance <= BEST_TOLERANCE
+            score.distance <= BEST_TOLERANCE
         } else {
-            trial.distance <= MEAN_TOLERANCE && trial.width_error <= WIDTH_TOLERANCE
+            score.distance <= MEAN_TOLERANCE && score.width_error <= WIDTH_TOLERANCE
         }
     }
 }
@@ -87,22 +97,28 @@ impl fmt::Display for Report {
                     .map_or(0.0, Duration::as_secs_f64)
             )
         };
+        let advised = || self.trials.iter().filter_map(|trial| trial.advised);
         let cells = [
             self.case.name.to_owned(),
             self.case.parameters.len().to_string(),
             self.plan.budget.unwrap_or(self.case.budget).to_string(),
             format!(
                 "{} of {}",
-                count(&|trial| self.passed(trial)),
+                count(&|trial| self.passed(&trial.last)),
                 self.trials.len()
             ),
-            format!("{:.3}", worst(|trial| trial.distance)),
-            format!("{:.0}%", 100.0 * worst(|trial| trial.width_error)),
+            format!("{:.3}", worst(|trial| trial.last.distance)),
+            format!("{:.0}%", 100.0 * worst(|trial| trial.last.width_error)),
             count(&|trial| trial.keeps_truth).to_string(),
-            count(&|trial| trial.is_advised).to_string(),
-            count(&|trial| trial.is_advised && !self.passed(trial)).to_string(),
+            advised().count().to_string(),
+            range(advised().map(|score| score.runs as f64))
+                .map_or_else(String::new, |(least, most)| format!("{least} to {most}")),
+            advised()
+                .filter(|score| score.distance > ADVICE_TOLERANCE)
+                .count()
+                .to_string(),
             seconds(|trial| trial.ask),
-            seconds(|trial| trial.sampling),
+            seconds(|trial| trial.last.sampling),
         ];
         write!(formatter, "| {} |", cells.join(" | "))
     }

@@ -20,6 +20,12 @@ pub struct Arguments {
     /// Runs of the simulator in each, in place of the case's own budget
     #[arg(long)]
     budget: Option<usize>,
+    /// Runs in each ask
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=384))]
+    batch: u16,
+    /// End each calibration when a stop is advised, in place of using its budget
+    #[arg(long)]
+    obey_advice: bool,
     /// Tell only each run's discrepancy, and not its outputs
     #[arg(long)]
     discrepancy_only: bool,
@@ -38,6 +44,8 @@ impl Arguments {
             cases,
             trials,
             budget,
+            batch,
+            obey_advice,
             discrepancy_only,
             inference,
             learn_noise,
@@ -45,6 +53,8 @@ impl Arguments {
         let plan = Plan {
             trials,
             budget,
+            batch: batch.into(),
+            obeys_advice: obey_advice,
             discrepancy_only,
             inference,
             learns_noise: learn_noise,

@@ -18,10 +18,11 @@ pub fn routes() -> Routes {
 /// Get the report
 ///
 /// One file that needs no server and prints well: the answer, the map, what could still hide, the
-/// settings and every reading with its corrections. `slice` chooses the picture, and nothing else.
+/// settings and every reading with its corrections. A calibration's has its parameters and
+/// predictions. `slice` chooses the picture, and nothing else.
 #[utoipa::path(get, path = "/v1/campaigns/{id}/report.html", tag = "maps",
     params(("id" = Uuid, Path), ViewOptions, StaleOption),
-    responses((status = 200, description = "The report of a level set campaign", body = String, content_type = "text/html"),
+    responses((status = 200, description = "The report", body = String, content_type = "text/html"),
               (status = 304, description = "Nothing has changed")))]
 async fn get_report(mut request: FitRequest) -> Reply<Response> {
     let view = ViewOptions::take_from(&mut request.pairs)?;

@@ -7,7 +7,7 @@ use utoipa::IntoParams;
 
 use crate::http::query::{Pairs, refuse};
 use crate::render::Scene;
-use strandline_core::campaign::{Fitted, Map, Refusal};
+use strandline_core::campaign::{Fitted, Map, Projected, Refusal};
 use strandline_core::domain::{Axis, Cells, Coordinate, DomainError, View};
 
 #[derive(Deserialize, IntoParams)]
@@ -19,6 +19,11 @@ pub struct ViewOptions {
     #[serde(default)]
     #[param(required = false)]
     slice: Vec<String>,
+    /// Leaves a calibration's parameter out: a cell is then ruled out only if it is so for all its
+    /// values. Repeat it, or use commas, for more. Pictures do this for any beyond the first two.
+    #[serde(default)]
+    #[param(required = false)]
+    project: Vec<String>,
     /// Maps a calibration's whole domain, and not a box around its posterior.
     whole: Option<bool>,
 }
@@ -53,14 +58,13 @@ pub struct Mapped<'a> {
 
 impl ViewOptions {
     pub fn take_from(pairs: &mut Pairs) -> Result<Self, Refusal> {
-        let slice = pairs
-            .take(|name| name == "slice")
-            .0
-            .into_iter()
-            .map(|(_, text)| text)
-            .collect();
+        let [slice, project] = ["slice", "project"].map(|wanted| {
+            let given = pairs.take(|name| name == wanted).0.into_iter();
+            given.map(|(_, text)| text).collect()
+        });
         Ok(Self {
             slice,
+            project,
             ..pairs
                 .take(|name| name == "resolution" || name == "whole")
                 .parse()?
@@ -100,27 +104,60 @@ impl ViewOptions {
         })
     }
 
+    /// The axes that `project` names, by index.
+    fn projected(&self, fitted: &Fitted) -> Result<Vec<usize>, Refusal> {
+        if !self.project.is_empty() {
+            (fitted.calibration()).map_err(|refusal| refusal.in_parameter("project"))?;
+        }
+        let axes = fitted.campaign().domain().axes();
+        let find = |name: &str| axes.iter().position(|axis| axis.name() == name);
+        let named = |text: &String| {
+            let pieces = || text.split(',').map(find).collect();
+            find(text)
+                .map(|it| vec![it])
+                .or_else(pieces)
+                .ok_or_else(|| {
+                    let names = axes.iter().map(Axis::name).collect::<Vec<_>>().join(", ");
+                    refuse(
+                        "project",
+                        format!("project takes some of {names}, not `{text}`"),
+                    )
+                })
+        };
+        Ok(self
+            .project
+            .iter()
+            .map(named)
+            .collect::<Result<Vec<_>, _>>()?
+            .concat())
+    }
+
     pub fn scene<'a>(&self, fitted: &'a Fitted) -> Result<Scene<'a>, Refusal> {
-        Scene::of(fitted, self.view(fitted)?).map_err(blame_parameter)
+        Scene::of(fitted, self.view(fitted)?, &self.projected(fitted)?).map_err(blame_parameter)
     }
 
     pub fn cells<'a>(&self, fitted: &'a Fitted) -> Result<Cow<'a, Cells>, Refusal> {
-        let (domain, view) = (fitted.campaign().domain(), self.view(fitted)?);
-        if view == View::default() {
-            return Ok(Cow::Borrowed(domain.cells()));
-        }
-        Ok(Cow::Owned(
-            domain.cells_for(&view).map_err(blame_parameter)?,
-        ))
+        self.projected(fitted)?;
+        cells_of(fitted, &self.view(fitted)?)
     }
 
     pub fn map<'a>(&self, fitted: &'a Fitted) -> Result<Mapped<'a>, Refusal> {
-        let cells = self.cells(fitted)?;
+        let (fit, named) = (fitted.fit(), self.projected(fitted)?);
+        let Projected { view, hidden } = fit.projected(self.view(fitted)?, &named, usize::MAX);
+        let cells = cells_of(fitted, &view)?;
         Ok(Mapped {
-            map: fitted.fit().predict(cells.points()),
+            map: fit.predict_over(cells.points(), &hidden),
             cells,
         })
     }
+}
+
+fn cells_of<'a>(fitted: &'a Fitted, view: &View) -> Result<Cow<'a, Cells>, Refusal> {
+    let domain = fitted.campaign().domain();
+    if *view == View::default() {
+        return Ok(Cow::Borrowed(domain.cells()));
+    }
+    Ok(Cow::Owned(domain.cells_for(view).map_err(blame_parameter)?))
 }
 
 fn held<'a>(text: &str, axes: &'a [Axis]) -> Option<(&'a Axis, Coordinate)> {

@@ -66,6 +66,15 @@ impl Scale {
         scale.all_round(axis)
     }
 
+    /// A scale for things that are numbered from one.
+    pub fn of_count(name: &str, count: usize) -> Self {
+        let numbers = (1..=count).filter(|_| count <= FEW_LEVELS);
+        Self {
+            own_ticks: numbers.map(|it| (it as f64, it.to_string())).collect(),
+            ..Self::over(name, false, [0.5, count as f64 + 0.5], 0.0)
+        }
+    }
+
     /// A scale for coordinates that need not be on a grid.
     pub fn of_coordinates(axis: &Axis, at: impl IntoIterator<Item = f64>, margin: f64) -> Self {
         let Some(labels) = axis.labels() else {

@@ -75,16 +75,20 @@ impl Log {
             ..=MOST_COLUMNS => axes.iter().map(axis_title).collect(),
             _ => vec!["Where".to_owned()],
         };
+        let [heading, thing] = match fitted.fit().calibration() {
+            Some(_) => ["Runs", "run"],
+            None => ["Readings", "reading"],
+        };
         let aims = Aim::all_of(fitted);
-        let heading = |aim: &Aim| {
+        let outcome = |aim: &Aim| {
             let usual = if aim.is_chance { "Result" } else { "Value" };
             title(aim.name.unwrap_or(usual), aim.unit)
         };
-        let mut outcomes = Vec::from_iter(aims.iter().map(heading));
-        outcomes.extend(aims.is_empty().then(|| "Value".to_owned()));
+        let mut outcomes = Vec::from_iter(aims.iter().map(outcome));
+        outcomes.extend(aims.is_empty().then(|| "Discrepancy".to_owned()));
         Self {
             readings: Table {
-                heading: "Readings",
+                heading,
                 places: places.clone(),
                 outcomes,
                 time_heading: "Recorded (UTC)",
@@ -100,10 +104,7 @@ impl Log {
                 time_heading: "Requested (UTC)",
                 rows: failures,
             },
-            tally: format!(
-                "{} used{events}",
-                count(campaign.readings().count(), "reading")
-            ),
+            tally: format!("{} used{events}", count(campaign.readings().count(), thing)),
             suspect_count: how_many(&|it| fitted.check(it).is_some_and(|check| check.suspect)),
         }
     }
@@ -216,6 +217,8 @@ fn value(measurement: &Measurement) -> String {
         .sd()
         .map(|sd| format!(" ± {}", spell(sd, DIGITS)));
     match measurement.shown() {
+        // A discrepancy of outputs was worked out, and its last digits say nothing.
+        _ if measurement.finding.outputs().is_some() => spell(measurement.number, 5),
         Shown::One(value) => as_told(&value) + &sd.unwrap_or_default(),
         Shown::Several(values) => {
             let named = values

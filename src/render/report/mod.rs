@@ -4,8 +4,10 @@
 //! words, and other templates go in as they are.
 
 mod answer;
+mod calibration;
 mod level_set;
 mod log;
+mod plots;
 mod settings;
 mod words;
 
@@ -15,7 +17,7 @@ use uuid::Uuid;
 use super::Scene;
 use log::Log;
 use settings::Setting;
-use strandline_core::campaign::{Fault, Fit, Fitted, Refusal};
+use strandline_core::campaign::{Fit, Fitted, Refusal};
 
 /// A report runs no script and loads nothing. It says so itself too, for when it is a file.
 pub const REPORT_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
@@ -23,6 +25,7 @@ pub const REPORT_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; 
 #[derive(Template)]
 #[template(path = "report/page.html")]
 struct Page<'a> {
+    kind: &'static str,
     name: Option<&'a str>,
     id: Uuid,
     revision: i64,
@@ -46,13 +49,14 @@ pub fn report<'a>(
     let (campaign, log) = (fitted.campaign(), Log::of(fitted));
     let findings = match fitted.fit() {
         Fit::LevelSet(fit) => level_set::findings(fitted, fit, &scene()?, &log),
-        Fit::Calibration(_) => {
-            let detail = "only a level set campaign has a report: read a calibration's answer from …/posterior";
-            return Err(Refusal::new(Fault::Invalid, detail));
-        }
+        Fit::Calibration(fit) => calibration::findings(fitted, fit, &scene()?),
     };
     let name = campaign.definition().settings().name.as_deref();
     Ok(html(&Page {
+        kind: match fitted.fit() {
+            Fit::LevelSet(_) => "Measurement report",
+            Fit::Calibration(_) => "Calibration report",
+        },
         name: name.filter(|name| !name.trim().is_empty()),
         id: campaign.id(),
         revision: fitted.revision(),

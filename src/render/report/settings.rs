@@ -6,7 +6,8 @@ use serde_json::Value;
 use super::words::{count, listing};
 use crate::render::aim::{self, Aim};
 use crate::render::chart::{level_text, spell, with_unit};
-use strandline_core::campaign::{Definition, PriorOutline};
+use strandline_core::calibration::{self, ExperimentSpec, NoiseKind, NoiseSd};
+use strandline_core::campaign::{Definition, Goal, PriorOutline};
 use strandline_core::domain::{Axis, Monotonic};
 use strandline_core::level_set::{NEGLIGIBLE_SHARE, Outcomes, USUAL_F1};
 use strandline_core::model;
@@ -90,6 +91,66 @@ fn noise(aim: &Aim, model: &model::Settings) -> Setting {
         Some(name) => Setting::new(&format!("Noise of {name}"), text),
         None => Setting::new("Instrument noise", text),
     }
+}
+
+pub fn of_calibration(definition: &Definition, fit: &calibration::Fit) -> Vec<Setting> {
+    let (domain, settings) = (definition.domain(), definition.settings());
+    let parameters = domain.axes().iter().map(|axis| {
+        let prior = axis.normal().map(|it| {
+            format!(
+                "; beforehand normal, {} ± {}",
+                spell(it.mean, 8),
+                spell(it.sd, 8)
+            )
+        });
+        Setting::new(
+            &format!("Parameter {}", axis.name()),
+            extent(axis) + &prior.unwrap_or_default(),
+        )
+    });
+    let experiments = match &settings.goal {
+        Goal::Calibration(goal) => goal.experiments(),
+        Goal::LevelSet(_) => Vec::new(),
+    };
+    let experiments = experiments
+        .iter()
+        .map(|it| Setting::new(&format!("Experiment {}", it.name), experiment(it)));
+    let method = format!(
+        "Gaussian process of the {}, seed {}",
+        name_of(fit.method()),
+        fit.problem().seed()
+    );
+    let others = [
+        (
+            "Limited to",
+            Some(domain.rules().join("; ")).filter(|it| !it.is_empty()),
+        ),
+        ("Budget", settings.budget.map(|most| count(most, "run"))),
+        ("Method", Some(method)),
+    ];
+    let others = others
+        .into_iter()
+        .filter_map(|(name, value)| Some(Setting::new(name, value?)));
+    parameters.chain(experiments).chain(others).collect()
+}
+
+fn experiment(spec: &ExperimentSpec) -> String {
+    let outputs = count(spec.output_count(), "output");
+    let measured = spec.observed.iter().flatten().flatten().count();
+    let noise = match (&spec.sd, spec.noise) {
+        _ if measured == 0 => return format!("{outputs}, only predicted"),
+        (Some(NoiseSd::Shared(sd)), _) => format!("an sd of {}", spell(*sd, 8)),
+        (Some(NoiseSd::Each(_)), _) => "an sd stated for each".to_owned(),
+        (None, Some(NoiseKind::Relative)) => "a learned noise that grows with the value".to_owned(),
+        (None, _) => "a learned noise".to_owned(),
+    };
+    let error = spec
+        .model_sd
+        .map(|sd| format!(", and a simulator's error of {}", spell(sd, 8)));
+    format!(
+        "{outputs}, {measured} measured, with {noise}{}",
+        error.unwrap_or_default()
+    )
 }
 
 fn of_any_kind(definition: &Definition) -> Vec<Setting> {

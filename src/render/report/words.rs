@@ -44,6 +44,12 @@ pub fn size(value: f64, digits: usize) -> String {
     grouped.collect()
 }
 
+/// A value to the second digit of its `sd`.
+pub fn estimate(value: f64, sd: f64) -> String {
+    let digits = value.abs().log10().floor() - sd.log10().floor() + 2.0;
+    spell(value, (digits as usize).clamp(1, 15))
+}
+
 /// So many of a thing whose plural takes an s.
 pub fn count(number: usize, thing: &str) -> String {
     let plural = if number == 1 { "" } else { "s" };
@@ -90,6 +96,18 @@ mod tests {
         assert_eq!(shown, ["0", "under 0.1", "31.5", "over 99.9", "100"]);
         let rough = [0.0001, 0.004, 0.021].map(rough_percent);
         assert_eq!(rough, ["under 0.1%", "about 0.4%", "about 2%"]);
+    }
+
+    #[test]
+    fn an_estimate_has_the_digits_that_its_sd_allows() {
+        let shown = [
+            (238.942, 2.7),
+            (-0.000_550_156, 7.2e-6),
+            (0.0, 0.3),
+            (1.5, 0.0),
+        ];
+        let shown = shown.map(|(value, sd)| estimate(value, sd));
+        assert_eq!(shown, ["238.9", "−0.0005502", "0", "1.5"]);
     }
 
     #[test]

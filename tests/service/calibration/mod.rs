@@ -1,6 +1,9 @@
 //! Calibration campaigns. The simulators are simple enough to have posteriors worked out by hand.
 
 mod answers;
+mod experiments;
+mod history;
+mod pictures;
 mod records;
 mod sheets;
 mod trouble;

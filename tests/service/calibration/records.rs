@@ -62,6 +62,15 @@ fn bad_settings_are_refused_at_their_field() {
         (one(json!({"observed": []})), "/experiments/0/observed"),
         (one(json!({"sd": [1]})), "/experiments/0/sd"),
         (one(json!({"sd": 0})), "/experiments/0/sd"),
+        (one(json!({"sd": [1, null]})), "/experiments/0/sd"),
+        (one(json!({"noise": "relative"})), "/experiments/0/noise"),
+        (one(json!({"length": 3})), "/experiments/0/length"),
+        (one(json!({"observed": null})), "/experiments/0/observed"),
+        (
+            one(json!({"observed": null, "length": 0})),
+            "/experiments/0/length",
+        ),
+        (one(json!({"observed": [null, null]})), "/experiments"),
     ] {
         server
             .post("/v1/campaigns", with(of_a_line(), fields))

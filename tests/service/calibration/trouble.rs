@@ -97,16 +97,23 @@ fn outputs_over_eight_decades_converge_in_28_runs_although_some_crash() {
     let server = TestServer::start();
     let grown = |[x, y]: [f64; 2]| line([x.exp().powi(2), y]);
     let campaign = server.create(calibration(json!([experiment("e", grown([0.0, 2.0]))])));
-    run(&campaign, 7, |point| match point[1] < -2.0 {
+    let answer = |point: [f64; 2]| match point[1] < -2.0 {
         true => json!({"failed": "unreachable"}),
         false => json!({"outputs": {"e": grown(point)}}),
-    });
+    };
+    run(&campaign, 7, answer);
     let posterior = campaign.read("/posterior");
 
     // Near zero e^(2x) has a slope of 2, which halves the sd.
     assert_posterior(&posterior, "x", 0.0, 0.05 / 5f64.sqrt());
     assert_posterior(&posterior, "y", 2.0, 0.1 / 10f64.sqrt());
     assert_eq!(campaign.read("")["summary"]["stop"]["reason"], "converged");
+
+    // Runs that go on exploring blow up further, and must not spoil what is known.
+    for _ in 0..4 {
+        run(&campaign, 1, answer);
+        assert_posterior(&campaign.read("/posterior"), "x", 0.0, 0.05 / 5f64.sqrt());
+    }
 }
 
 #[test]

@@ -1,16 +1,9 @@
 //! Gaussian processes that stand in for the simulator.
 
-mod components;
-mod discrepancy;
-mod features;
-mod nest;
-mod outputs;
-mod process;
-mod residuals;
-mod stretch;
-mod surface;
 #[cfg(test)]
-mod tests;
+mod cases;
+mod discrepancy;
+mod outputs;
 
 pub(super) use discrepancy::DiscrepancyEmulator;
 pub(super) use outputs::OutputEmulator;
@@ -18,14 +11,12 @@ pub(super) use outputs::OutputEmulator;
 use crate::domain::Points;
 
 /// What an emulator makes of one state.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Assessment {
     /// Of the data, with the emulator's own variance allowed for.
     pub log_likelihood: f64,
     /// The emulator's variance, over what the data could resolve.
     pub doubt: f64,
-    /// How much a run here may better the best so far, in units of χ² and up to a constant.
-    pub promise: f64,
 }
 
 /// The emulator that the runs so far allow.
@@ -33,22 +24,48 @@ pub(super) struct Assessment {
 pub(super) enum Emulator {
     /// Too few runs: the data say nothing yet.
     Untrained,
-    Outputs(OutputEmulator),
-    Discrepancy(DiscrepancyEmulator),
+    Outputs(Box<OutputEmulator>),
+    Discrepancy(Box<DiscrepancyEmulator>),
 }
 
 impl Emulator {
-    pub fn assess(&self, states: &Points) -> Vec<Assessment> {
+    /// With the likelihood tempered to a `heat` of at most one.
+    pub fn assess(&self, states: &Points, heat: f64) -> Vec<Assessment> {
         match self {
             Self::Untrained => vec![
                 Assessment {
+                    log_likelihood: 0.0,
                     doubt: f64::MAX,
-                    ..Assessment::default()
                 };
                 states.len()
             ],
-            Self::Outputs(emulator) => emulator.assess(states),
-            Self::Discrepancy(emulator) => emulator.assess(states),
+            Self::Outputs(emulator) => emulator.assess(states, heat),
+            Self::Discrepancy(emulator) => {
+                let mut assessed = emulator.assess(states);
+                assessed.iter_mut().for_each(|it| it.log_likelihood *= heat);
+                assessed
+            }
+        }
+    }
+
+    /// For each state, its misses in total standard deviations. The largest is its implausibility.
+    pub fn scores(&self, states: &Points) -> Vec<Vec<f64>> {
+        match self {
+            Self::Untrained => vec![Vec::new(); states.len()],
+            Self::Outputs(emulator) => emulator.scores(states),
+            Self::Discrepancy(emulator) => {
+                let scores = emulator.implausibility(states).into_iter();
+                scores.map(|score| vec![score]).collect()
+            }
+        }
+    }
+
+    /// The runs from best to worst.
+    pub fn ranked(&self) -> &[usize] {
+        match self {
+            Self::Untrained => &[],
+            Self::Outputs(emulator) => emulator.ranked(),
+            Self::Discrepancy(emulator) => emulator.ranked(),
         }
     }
 
@@ -66,16 +83,5 @@ impl Emulator {
             Self::Outputs(emulator) => Some(emulator),
             Self::Untrained | Self::Discrepancy(_) => None,
         }
-    }
-}
-
-/// Leaves a size alone up to `knee`, and then bends it smoothly to at most twice that.
-///
-/// One run that blew up would otherwise set an emulator's variance everywhere.
-fn saturate(size: f64, knee: f64) -> f64 {
-    if size <= knee {
-        size
-    } else {
-        knee * (2.0 - knee / size)
     }
 }

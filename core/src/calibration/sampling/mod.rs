@@ -1,10 +1,14 @@
 //! Drawing from a density on the unit cube that may be narrow, curved and in several pieces.
 
+pub(super) mod chains;
 pub(super) mod climb;
 pub(super) mod diagnostics;
+mod mixture;
 pub(super) mod modes;
+mod moves;
 pub(super) mod nuts;
-mod straighten;
+mod piece;
+mod start;
 pub(super) mod tempering;
 #[cfg(test)]
 mod tests;
@@ -16,3 +20,8 @@ use crate::domain::Points;
 pub(super) trait Density: Fn(&Points) -> Vec<f64> + Sync {}
 
 impl<F: Fn(&Points) -> Vec<f64> + Sync> Density for F {}
+
+/// A log density at some heat: flat wherever a state is possible as that nears 0, and whole at 1.
+pub(super) trait Path: Fn(&Points, f64) -> Vec<f64> {}
+
+impl<F: Fn(&Points, f64) -> Vec<f64>> Path for F {}

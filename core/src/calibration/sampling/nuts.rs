@@ -6,17 +6,7 @@ use nuts_rs::{
     Chain, CpuLogpFunc, CpuMath, CpuMathError, DiagNutsSettings, HasDims, LogpError, Settings,
 };
 
-use rand::{Rng, RngExt};
-use rayon::prelude::*;
-
-use super::Density;
-use super::straighten::Straightening;
-use crate::domain::Points;
-use crate::numeric::Fingerprint;
-
-const CHAINS: u64 = 4;
-/// The step of a finite difference, in standard deviations of the posterior.
-const NUDGE: f64 = 1e-4;
+use rand::Rng;
 
 /// How long a chain runs.
 #[derive(Clone, Copy)]
@@ -62,71 +52,6 @@ pub fn chain(
         .skip(length.tuning as usize)
         .take(length.draws)
         .collect()
-}
-
-/// Several chains on the unit cube, started from `particles` of one mode and scaled by them.
-///
-/// Gradients are finite differences. They only steer, so the draws are exact all the same.
-pub fn chains(
-    density: &impl Density,
-    particles: &Points,
-    length: Length,
-    rng: &mut impl Rng,
-) -> Vec<Points> {
-    let dimension = particles.dimension();
-    let logit = |state: &[f64]| -> Vec<f64> {
-        state
-            .iter()
-            .map(|unit| unit.clamp(1e-12, 1.0 - 1e-12))
-            .map(|unit| (unit / (1.0 - unit)).ln())
-            .collect()
-    };
-    let unbounded = Points::from_rows(dimension, particles.iter().map(logit));
-    let map = Straightening::of(&unbounded);
-    let state = |position: &[f64]| -> Vec<f64> {
-        map.curve(position)
-            .into_iter()
-            .map(|logit| (1.0 + (-logit).exp()).recip())
-            .collect()
-    };
-    let with_gradient = |position: &[f64]| {
-        let nudged = (0..=dimension).map(|axis| {
-            let mut position = position.to_vec();
-            position
-                .get_mut(axis)
-                .into_iter()
-                .for_each(|value| *value += NUDGE);
-            state(&position)
-        });
-        let states = Points::from_rows(dimension, nudged);
-        let stretch = |state: &[f64]| {
-            state
-                .iter()
-                .map(|unit| (unit * (1.0 - unit)).ln())
-                .sum::<f64>()
-        };
-        let mut logs: Vec<_> = density(&states)
-            .iter()
-            .zip(states.iter())
-            .map(|(log, state)| log + stretch(state))
-            .collect();
-        let here = logs
-            .pop()
-            .filter(|here| here.is_finite() && logs.iter().all(|log| log.is_finite()))?;
-        Some((here, logs.iter().map(|log| (log - here) / NUDGE).collect()))
-    };
-    let seed = Fingerprint::default().with(rng.random());
-    let run = |index| {
-        let mut rng = seed.with(index).rng();
-        let start = map.straight.get(rng.random_range(0..particles.len()));
-        Points::from_rows(
-            dimension,
-            chain(with_gradient, start, length, &mut rng)
-                .iter()
-                .map(|position| state(position)),
-        )
-    };
-    (0..CHAINS).into_par_iter().map(run).collect()
 }
 
 struct LogDensity<F> {

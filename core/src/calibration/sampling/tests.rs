@@ -4,8 +4,9 @@ use approx::{assert_abs_diff_eq, assert_relative_eq};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
+use super::chains::{chains, thinned};
 use super::climb::climb;
-use super::tempering::temper;
+use super::tempering::{Hints, temper};
 use super::{Density, modes, nuts};
 use crate::domain::Points;
 use crate::numeric::{Fingerprint, mean_and_sd};
@@ -35,12 +36,16 @@ fn log_normal(at: f64, mean: f64, sd: f64) -> f64 {
     -0.5 * ((at - mean) / sd).powi(2) - sd.ln()
 }
 
-/// Draws by tempering, and then by NUTS from those.
+/// Draws by tempering along the powers of a density.
+fn tempered(density: &impl Density, hints: Hints, count: usize) -> Option<Points> {
+    let path = |states: &Points, heat: f64| density(states).iter().map(|log| heat * log).collect();
+    temper(&path, 2, hints, count, &mut rng())
+}
+
+/// Draws by tempering, and then by chains from those.
 fn both_samplers(density: &impl Density) -> [Points; 2] {
-    let mut rng = rng();
-    let particles = temper(density, 2, &Points::new(2), 1500, &mut rng).unwrap();
-    let chains = nuts::chains(density, &particles, LENGTH, &mut rng);
-    let draws = Points::from_rows(2, chains.iter().flat_map(Points::iter));
+    let particles = tempered(density, Hints::default(), 1500).unwrap();
+    let draws = thinned(&chains(density, &particles, 100, &mut rng()), 2000);
     [particles, draws]
 }
 
@@ -102,7 +107,7 @@ fn a_thin_curved_ridge_is_one_mode_with_its_moments() {
     let density =
         on_square(|x, y| log_normal(x, 0.5, 0.08) + log_normal(off_ridge(x, y), 0.0, 0.004));
     let samples = both_samplers(&density);
-    assert_eq!(modes::split(&density, &samples[0]).len(), 1);
+    assert_eq!(modes::split(&samples[0]).len(), 1);
     for draws in samples {
         assert_moments(&draws, |draw| draw[0], 0.5, 0.08);
         assert_moments(&draws, |draw| off_ridge(draw[0], draw[1]), 0.0, 0.004);
@@ -116,9 +121,15 @@ fn two_modes_keep_their_weights_although_only_the_lesser_is_known() {
     let density =
         on_square(|x, y| (0.7 * bump(x, y, 0.25, 0.03) + 0.3 * bump(x, y, 0.8, 0.01)).ln());
     let known = Points::from_rows(2, [[0.8, 0.8]]);
-    let particles = temper(&density, 2, &known, 2000, &mut rng()).unwrap();
+    // As in a fit, scouts that know nothing go first.
+    let scouts = tempered(&density, Hints::default(), 400).unwrap();
+    let hints = Hints {
+        anchors: Some(&known),
+        clouds: &[&scouts],
+    };
+    let particles = tempered(&density, hints, 2000).unwrap();
 
-    let [greater, lesser] = &modes::split(&density, &particles)[..] else {
+    let [greater, lesser] = &modes::split(&particles)[..] else {
         panic!("there are two modes");
     };
     assert_abs_diff_eq!(greater.len() as f64 / 2000.0, 0.7, epsilon = 0.05);
@@ -127,9 +138,24 @@ fn two_modes_keep_their_weights_although_only_the_lesser_is_known() {
 }
 
 #[test]
+fn chains_put_right_the_weights_of_modes_that_their_starts_have_wrong() {
+    let bump = |x: f64, y: f64, at: f64| (log_normal(x, at, 0.02) + log_normal(y, at, 0.02)).exp();
+    let pair = |share: f64| {
+        on_square(move |x, y| (share * bump(x, y, 0.3) + (1.0 - share) * bump(x, y, 0.7)).ln())
+    };
+    let starts = tempered(&pair(0.5), Hints::default(), 1000).unwrap();
+    let draws = thinned(&chains(&pair(0.9), &starts, 200, &mut rng()), 2000);
+    assert_abs_diff_eq!(
+        modes::split(&draws)[0].len() as f64 / 2000.0,
+        0.9,
+        epsilon = 0.03
+    );
+}
+
+#[test]
 fn tempering_finds_nothing_where_nothing_is_possible() {
     let density = on_square(|_, _| f64::NEG_INFINITY);
-    assert_eq!(temper(&density, 2, &Points::new(2), 100, &mut rng()), None);
+    assert_eq!(tempered(&density, Hints::default(), 100), None);
 }
 
 #[test]

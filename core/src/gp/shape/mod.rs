@@ -74,7 +74,7 @@ impl Shape {
     }
 
     /// Replaces squared distances by `−2 ∂k/∂r²`.
-    pub(super) fn differentiate(self, squared: &mut [f64]) {
+    pub(crate) fn differentiate(self, squared: &mut [f64]) {
         self.passes().1(squared);
     }
 }

@@ -6,7 +6,8 @@
 
 use rayon::prelude::*;
 
-use super::Assessment;
+use super::surface::Surface;
+use crate::calibration::emulator::Assessment;
 use crate::calibration::frame::Frame;
 use crate::domain::Points;
 use crate::numeric::linalg::Singular;
@@ -18,12 +19,6 @@ const KEPT: f64 = 0.65;
 /// A neighbourhood hands back to the one around it between this share of its radius and its edge.
 const FADE_FROM: f64 = 0.7;
 
-/// An emulator of some of the runs.
-pub(super) trait Layer: Send {
-    /// For each of its runs, the squared error to expect had that run been left out.
-    fn errors(&self) -> &[f64];
-}
-
 /// A prediction that can be mixed with another.
 pub(super) trait Fade {
     /// Moves `share` of the way to `other`.
@@ -32,9 +27,9 @@ pub(super) trait Fade {
 
 /// An emulator of all the runs, and those that take over from it.
 #[derive(Debug)]
-pub(super) struct Nest<L> {
-    outermost: L,
-    inner: Vec<(Ball, L)>,
+pub(super) struct Nest {
+    outermost: Surface,
+    inner: Vec<(Ball, Surface)>,
 }
 
 #[derive(Debug)]
@@ -43,7 +38,7 @@ struct Ball {
     radius: f64,
 }
 
-impl<L: Layer> Nest<L> {
+impl Nest {
     /// Fits layers to runs at `states`, which `ranked` lists from best to worst.
     ///
     /// `fit` is given the indices of some runs, and whether theirs is the outermost layer. An inner
@@ -52,7 +47,7 @@ impl<L: Layer> Nest<L> {
         states: &Points,
         ranked: &[usize],
         fewest: usize,
-        fit: impl Fn(&[usize], bool) -> Result<L, Singular> + Sync,
+        fit: impl Fn(&[usize], bool) -> Result<Surface, Singular> + Sync,
     ) -> Result<Self, Singular> {
         let all = thinned(ranked);
         let balls = neighbourhoods(states, &all, fewest);
@@ -80,16 +75,14 @@ impl<L: Layer> Nest<L> {
         }
         Ok(nest)
     }
-}
 
-impl<L> Nest<L> {
-    pub fn innermost(&self) -> &L {
+    pub fn innermost(&self) -> &Surface {
         self.inner
             .last()
             .map_or(&self.outermost, |(_, layer)| layer)
     }
 
-    pub fn layers(&self) -> impl Iterator<Item = &L> {
+    pub fn layers(&self) -> impl Iterator<Item = &Surface> {
         std::iter::once(&self.outermost).chain(self.inner.iter().map(|(_, layer)| layer))
     }
 
@@ -97,7 +90,7 @@ impl<L> Nest<L> {
     pub fn predict<T: Fade>(
         &self,
         states: &Points,
-        predict: impl Fn(&L, &Points) -> Vec<T>,
+        predict: impl Fn(&Surface, &Points) -> Vec<T>,
     ) -> Vec<T> {
         let mut mixed: Vec<Option<T>> = states.iter().map(|_| None).collect();
         let mut unclaimed = vec![1.0; states.len()];
@@ -179,10 +172,10 @@ fn neighbourhoods(states: &Points, ranked: &[usize], fewest: usize) -> Vec<(Ball
 }
 
 /// The total log error over the `judged` runs of a layer that was fitted to `runs`.
-fn score(layer: &impl Layer, runs: &[usize], judged: &[usize]) -> f64 {
+fn score(layer: &Surface, runs: &[usize], judged: &[usize]) -> f64 {
     let errors = runs
         .iter()
-        .zip(layer.errors())
+        .zip(&layer.errors)
         .filter(|(run, _)| judged.contains(run));
     errors.map(|(_, error)| error.ln()).sum()
 }
@@ -193,26 +186,9 @@ impl Fade for f64 {
     }
 }
 
-impl<T: Fade> Fade for Vec<T> {
-    fn fade(&mut self, other: &Self, share: f64) {
-        self.iter_mut()
-            .zip(other)
-            .for_each(|(mine, theirs)| mine.fade(theirs, share));
-    }
-}
-
-impl<T: Fade, const N: usize> Fade for [T; N] {
-    fn fade(&mut self, other: &Self, share: f64) {
-        self.iter_mut()
-            .zip(other)
-            .for_each(|(mine, theirs)| mine.fade(theirs, share));
-    }
-}
-
 impl Fade for Assessment {
     fn fade(&mut self, other: &Self, share: f64) {
         self.log_likelihood.fade(&other.log_likelihood, share);
         self.doubt.fade(&other.doubt, share);
-        self.promise.fade(&other.promise, share);
     }
 }

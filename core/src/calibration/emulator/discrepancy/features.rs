@@ -47,11 +47,6 @@ impl Features {
         }
     }
 
-    /// How many of the first features are the parameters themselves.
-    pub fn parameters(&self) -> usize {
-        self.parameters
-    }
-
     /// A row of features for each state.
     pub fn sites(&self, states: &Points) -> Matrix {
         self.frame

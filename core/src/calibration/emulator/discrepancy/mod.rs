@@ -3,13 +3,20 @@
 //! Gutmann and Corander (2016), "Bayesian Optimization for Hyperposterior-Free Inference of
 //! Simulator-Based Statistical Models".
 
+mod features;
+mod nest;
+mod process;
+mod surface;
+#[cfg(test)]
+mod tests;
+
 use super::Assessment;
-use super::nest::Nest;
-use super::surface::{Form, Surface};
 use crate::calibration::Problem;
 use crate::domain::Points;
 use crate::numeric::linalg::Singular;
 use crate::numeric::{Fingerprint, normal, quantile};
+use nest::Nest;
+use surface::{Form, Surface};
 
 /// How many observed values are assumed when the experiments are not given.
 const ASSUMED_VALUES: usize = 20;
@@ -19,7 +26,7 @@ const EDGE_WIDTH: f64 = 3.0;
 /// Emulates the root of the discrepancy.
 #[derive(Debug)]
 pub struct DiscrepancyEmulator {
-    nest: Nest<Surface>,
+    nest: Nest,
     ranked: Vec<usize>,
     parameters: usize,
     least: f64,
@@ -104,23 +111,32 @@ impl DiscrepancyEmulator {
     /// tolerance and `σ` the blur. For each parameter it is scaled by `σ / √(s² + σ²)`, which
     /// tends to one as runs come in: if an unexplored region holds a fit at all, that will be a
     /// small part of it.
-    /// The promise is the expected improvement of the root.
     pub fn assess(&self, states: &Points) -> Vec<Assessment> {
         self.nest.predict(states, |surface, states| {
             let draws = surface.predict(states);
             let assess = |row: usize| {
                 let (mean, sd) = moments(&draws, row);
-                let improvement = draws
-                    .iter()
-                    .map(|draw| expected_improvement(self.least, draw[row]));
                 Assessment {
                     log_likelihood: normal::log_cdf(-self.excess(mean, sd))
                         - 0.5 * self.parameters as f64 * (sd / self.blur).powi(2).ln_1p(),
                     doubt: (sd / self.blur).powi(2),
-                    promise: improvement.sum::<f64>() / draws.len() as f64 / self.resolution,
                 }
             };
             (0..states.len()).map(assess).collect()
+        })
+    }
+
+    /// The expected improvement of the root, in units like those of χ².
+    pub fn promises(&self, states: &Points) -> Vec<f64> {
+        self.nest.predict(states, |surface, states| {
+            let draws = surface.predict(states);
+            let promise = |row: usize| {
+                let gains = draws
+                    .iter()
+                    .map(|it| expected_improvement(self.least, it[row]));
+                gains.sum::<f64>() / draws.len() as f64 / self.resolution
+            };
+            (0..states.len()).map(promise).collect()
         })
     }
 
@@ -159,17 +175,4 @@ fn moments(draws: &[Vec<[f64; 2]>], row: usize) -> (f64, f64) {
 fn expected_improvement(least: f64, [mean, sd]: [f64; 2]) -> f64 {
     let (gain, sd) = (least - mean, sd.max(f64::MIN_POSITIVE));
     (gain * normal::cdf(gain / sd) + sd * normal::log_density(gain / sd).exp()).max(0.0)
-}
-
-#[cfg(test)]
-mod tests {
-    use approx::assert_abs_diff_eq;
-
-    #[test]
-    fn the_expected_improvement_matches_normal_tables() {
-        let found = [[5.0, 2.0], [4.0, 1.0], [3.0, 0.0], [6.0, 0.0]]
-            .map(|root| super::expected_improvement(5.0, root));
-        // 2 φ(0), then Φ(1) + φ(1), then a certain gain and a certain loss.
-        assert_abs_diff_eq!(found[..], [0.7979, 1.0833, 2.0, 0.0][..], epsilon = 1e-4);
-    }
 }

@@ -4,9 +4,7 @@ use rand::{Rng, RngExt};
 use rand_distr::StandardNormal;
 
 use super::features::Features;
-use super::nest::Layer;
 use super::process::{Predicted, Process};
-use super::saturate;
 use crate::calibration::sampling::nuts;
 use crate::calibration::{Inference, Problem};
 use crate::domain::Points;
@@ -44,7 +42,8 @@ pub(super) struct Surface {
     processes: Vec<Process>,
     /// The variance of the runs' own scatter, as a root has it near the least.
     pub noise_variance: f64,
-    errors: Vec<f64>,
+    /// For each run, the squared error to expect had it been left out.
+    pub errors: Vec<f64>,
 }
 
 impl Surface {
@@ -150,9 +149,14 @@ impl Surface {
     }
 }
 
-impl Layer for Surface {
-    fn errors(&self) -> &[f64] {
-        &self.errors
+/// Leaves a size alone up to `knee`, and then bends it smoothly to at most twice that.
+///
+/// One run that blew up would otherwise set the variance everywhere.
+fn saturate(size: f64, knee: f64) -> f64 {
+    if size <= knee {
+        size
+    } else {
+        knee * (2.0 - knee / size)
     }
 }
 
