@@ -60,9 +60,9 @@ fn a_line_gets_its_exact_likelihood_from_the_first_runs() {
 
 #[test]
 fn the_likelihood_is_that_of_the_outputs_even_where_their_logarithms_are_emulated() {
-    // The parameters are one more than their states, and the outputs a power of each.
+    // The parameters are one more than their states, and the outputs a power of each, over four decades.
     let power = |state: &[f64]| {
-        INPUTS.map(|x| 0.3 * (1.0 + state[0]).powf(5.0 + x) / (1.0 + state[1]).powf(x))
+        INPUTS.map(|x| 0.3 * (1.0 + state[0]).powf(14.0 + x) / (1.0 + state[1]).powf(x))
     };
     let (_, emulator) = emulator_of(power, 40);
     assert!(!emulator.emulation.parts[0].view.is_linear());
