@@ -245,8 +245,10 @@ fn crossings(line: &Point, places: &[f64], depths: &[Depth]) -> Vec<Crossing> {
 mod tests {
     use super::*;
 
+    type Row = (Option<f64>, [Option<f64>; 2], Lying, bool);
+
     /// Along the whole numbers, with a margin of one each way.
-    fn of(guesses: &[f64]) -> Vec<(Option<f64>, [Option<f64>; 2], Lying, bool)> {
+    fn of(guesses: &[f64]) -> Vec<Row> {
         let places = Vec::from_iter((0..guesses.len()).map(|place| place as f64));
         let depth = |&guess: &f64| Depth {
             guess,

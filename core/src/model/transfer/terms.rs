@@ -14,9 +14,9 @@ pub(super) fn local(
     let encoding = &setup.encoding;
     // A few readings lie ever further apart as features are added, and fewer of those matter.
     let median = length * encoding.diagonal() * (encoding.width() as f64 / 2.0).powf(0.25);
-    // Trials show little of a length, and are easily fitted by a wrong one.
+    // Trials show little of a length, and a short one turns each chance result into an island.
     let (median, log_sd) = if setup.has_trials() {
-        (1.15 * median, 1.0)
+        (2.0 * median, 0.75)
     } else {
         (median, 1.25)
     };

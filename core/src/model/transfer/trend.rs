@@ -14,7 +14,7 @@ pub(super) fn added(mut design: Design, setup: &Setup, has_prior: bool) -> Desig
     let size = if has_prior { BESIDE_A_PRIOR } else { 1.0 };
     let mut learned = |median: f64, log_sd: f64| design.hyperpriors.log_normal(median, log_sd);
     let plane = Kernel::Plane(setup.encoding.straight().collect());
-    let bowl = (plane.clone() * plane.clone()).scaled(learned(2.0 * size, 1.0));
+    let bowl = (plane.clone() * plane.clone()).scaled(learned(size, 1.0));
     let mut kernel = design.kernel + plane.scaled(learned(3.0 * size, 1.0)) + bowl;
     // A chip's pass has almost no chance in it, and a listener's has much. A baseline has shown which.
     if design.units.baseline.is_none() {
