@@ -64,7 +64,7 @@ impl<'a> Picker<'a> {
             };
             self.free[index] = false;
             let mut point = self.pool.get(index).to_vec();
-            if !explores && earlier > 0 && !fit.problem().domain.is_listed() {
+            if !explores && earlier > 0 && self.refines() {
                 point = self.refined(point, &scorer, journey.as_ref(), seed);
             }
             if let Some(journey) = &mut journey {
@@ -84,6 +84,13 @@ impl<'a> Picker<'a> {
             Some(journey) => free.zip(journey.paces()).map(|(a, b)| a * b).collect(),
             None => free.collect(),
         }
+    }
+
+    /// Trials alone stay on the pool: their best score tends to lie on a face of the domain, and
+    /// picks that crowd there leave a worse map.
+    fn refines(&self) -> bool {
+        let mut setups = self.fit.surfaces.iter().map(|it| it.blend().setup());
+        !self.fit.problem().domain.is_listed() && !setups.all(|setup| setup.has_trials())
     }
 
     /// A better point near `point`, where the pool is only a sample of the domain.
