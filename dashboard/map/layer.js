@@ -9,26 +9,19 @@ import { entry } from "../chart/legend.js";
 import { extentOf, makeScale } from "../chart/scale.js";
 import { html, svg } from "../ui/screen.js";
 
-export const COLOURS = {
-  orange: "#ec9414",
-  rust: "#b2480a",
-  blue: "#2680be",
-  slate: "#3e4a7a",
-  grey: "#969aa0",
-  mist: "#e4e7eb",
-};
+const theme = getComputedStyle(document.documentElement);
+const [orange, rust, blue, slate, grey, mist, outcomes] = [
+  "--orange",
+  "--rust",
+  "--blue",
+  "--slate",
+  "--grey",
+  "--mist",
+  "--outcomes",
+].map((name) => theme.getPropertyValue(name));
 
-/** One for each outcome. None is warm, since they mark what is outside the target set. */
-export const OUTCOME_COLOURS = [
-  "#56b4e9",
-  "#7b52ab",
-  "#008c69",
-  "#cc79a7",
-  COLOURS.slate,
-  "#96c882",
-  "#6e1e4b",
-  "#696e73",
-];
+export const COLOURS = { orange, rust, blue, slate, grey, mist };
+export const OUTCOME_COLOURS = outcomes.split(/\s+/);
 
 const RAMP_STEPS = 128;
 const RAMP_WIDTH = 240;
@@ -43,13 +36,13 @@ const RAMP_WIDTH = 240;
  */
 
 /**
- * Pale and striped, for a guess.
+ * Faint and striped, for a guess. The page shows through, so it suits either theme.
  * @param {string} colour
  * @returns {Fill}
  */
 export function hatched(colour) {
-  const tint = d3.interpolateRgb("white", colour);
-  return { colour: tint(0.28), stripe: tint(0.48) };
+  const faded = (/** @type {number} */ opacity) => d3.rgb(colour).copy({ opacity }).formatRgb();
+  return { colour: faded(0.28), stripe: faded(0.48) };
 }
 
 /**

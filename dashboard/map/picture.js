@@ -8,10 +8,21 @@ const DENSITY = 2;
 const MARGIN = 16;
 
 /**
+ * It is light in either theme. The page is not painted meanwhile, so it does not flash.
  * @param {Element} figure
  * @returns {Promise<Blob>}
  */
 export function pictureOf(figure) {
+  figure.classList.add("light");
+  try {
+    return copyOf(figure).convertToBlob();
+  } finally {
+    figure.classList.remove("light");
+  }
+}
+
+/** @param {Element} figure */
+function copyOf(figure) {
   const { left, top, width, height } = figure.getBoundingClientRect();
   const canvas = new OffscreenCanvas(
     DENSITY * (width + 2 * MARGIN),
@@ -33,7 +44,7 @@ export function pictureOf(figure) {
     else paintWords(context, element, style);
     context.restore();
   }
-  return canvas.convertToBlob();
+  return canvas;
 }
 
 /**

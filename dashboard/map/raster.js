@@ -120,6 +120,8 @@ export function paint({ plot }, tiles, { fills, fillOf }) {
  * @param {string[]} colours
  */
 function pack(colours) {
-  const channels = colours.map((colour) => d3.rgb(colour)).flatMap(({ r, g, b }) => [r, g, b, 255]);
+  const channels = colours
+    .map((colour) => d3.rgb(colour))
+    .flatMap(({ r, g, b, opacity }) => [r, g, b, 255 * opacity]);
   return new Uint32Array(Uint8ClampedArray.from(channels).buffer);
 }
