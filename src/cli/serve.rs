@@ -2,8 +2,10 @@
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::Duration;
+use std::{io, thread};
 
 use clap::{Args, value_parser};
+use tokio_util::sync::CancellationToken;
 
 use super::process::ProcessArguments;
 use crate::http::Origin;
@@ -29,6 +31,9 @@ pub struct Arguments {
     #[arg(long, env = "STRANDLINE_CLIENT_TIMEOUT", value_name = "SECONDS")]
     #[arg(default_value_t = DEFAULT_CLIENT_TIMEOUT, value_parser = value_parser!(u64).range(1..=86_400))]
     client_timeout: u64,
+    /// Also stop when standard input ends, as it does when the program that started this one is gone
+    #[arg(long)]
+    until_stdin_closes: bool,
     #[command(flatten)]
     process: ProcessArguments,
 }
@@ -36,6 +41,9 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
         self.process.run(async |resources, stop| {
+            if self.until_stdin_closes {
+                cancel_when_stdin_closes(stop.clone());
+            }
             let config = Config {
                 listen: self.listen,
                 token: self.token,
@@ -47,6 +55,14 @@ impl Arguments {
             Ok(())
         })
     }
+}
+
+/// The runtime waits for its own blocking tasks, so a read that may never end gets a plain thread.
+fn cancel_when_stdin_closes(stop: CancellationToken) {
+    thread::spawn(move || {
+        let _cancels = stop.drop_guard();
+        io::copy(&mut io::stdin(), &mut io::sink())
+    });
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {

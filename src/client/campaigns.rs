@@ -5,18 +5,18 @@ use serde::de::{self, DeserializeOwned};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{Asked, Campaign, Client, Collection, Error, Posterior, Request};
+use super::{Asked, Campaign, Client, Collection, Error, Posterior, Request, Search};
 use strandline_core::domain::{Axis, AxisSpec};
 
 impl Client {
-    /// Every campaign, oldest first.
-    pub fn campaigns<Item: DeserializeOwned>(&self) -> Result<Vec<Item>, Error> {
-        self.all(|| Request::get(""))
+    /// The campaigns that a search finds, oldest first.
+    pub fn campaigns<Item: DeserializeOwned>(&self, search: &Search) -> Result<Vec<Item>, Error> {
+        self.all(|| search.narrow(Request::get("")))
     }
 
     /// The id that a person means by an id, or by a name that only one campaign has.
     pub fn find(&self, id_or_name: &str) -> Result<Uuid, Error> {
-        Collection::Campaigns.find(id_or_name, || self.campaigns())
+        Collection::Campaigns.find(id_or_name, || self.campaigns(&Search::named(id_or_name)))
     }
 
     /// Creates a campaign from its JSON description.

@@ -57,6 +57,33 @@ impl Collection {
     }
 }
 
+/// What narrows a list of campaigns or series. The default leaves it whole.
+#[derive(Debug, Default, PartialEq)]
+pub struct Search {
+    /// A part of the name.
+    pub name: Option<String>,
+    /// Tags that must all be there.
+    pub tags: Vec<String>,
+    /// The series that a campaign must be of.
+    pub series: Option<Uuid>,
+}
+
+impl Search {
+    pub(super) fn named(name: &str) -> Self {
+        Self {
+            name: Some(name.to_owned()),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn narrow(&self, list: Request) -> Request {
+        let tags = (!self.tags.is_empty()).then(|| self.tags.join(","));
+        list.query("name", &self.name)
+            .query("tag", tags)
+            .query("series", self.series)
+    }
+}
+
 #[derive(Deserialize)]
 pub(super) struct Named {
     id: Uuid,

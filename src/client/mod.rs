@@ -20,7 +20,7 @@ use ureq::http::HeaderValue;
 use ureq::tls::{RootCerts, TlsConfig};
 
 pub use address::Address;
-pub use collection::Collection;
+pub use collection::{Collection, Search};
 pub use error::{Conflict, Error, ProblemDetails};
 pub use request::{Attachment, Reply, Request};
 pub use retry::Retry;

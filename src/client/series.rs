@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::collection::Collection;
-use super::{Campaign, Client, Error, Request, Sought};
+use super::{Campaign, Client, Error, Request, Search, Sought};
 use strandline_core::domain::NamedPoint;
 
 /// A series' settings and state.
@@ -63,13 +63,13 @@ pub struct FixedPlan {
 
 impl Client {
     /// Every series, oldest first.
-    pub fn all_series<Item: DeserializeOwned>(&self) -> Result<Vec<Item>, Error> {
-        self.all(|| Request::get("").of_series())
+    pub fn all_series<Item: DeserializeOwned>(&self, search: &Search) -> Result<Vec<Item>, Error> {
+        self.all(|| search.narrow(Request::get("").of_series()))
     }
 
     /// The id that a person means by an id, or by a name that only one series has.
     pub fn find_series(&self, id_or_name: &str) -> Result<Uuid, Error> {
-        Collection::Series.find(id_or_name, || self.all_series())
+        Collection::Series.find(id_or_name, || self.all_series(&Search::named(id_or_name)))
     }
 
     /// Creates a series from its JSON description.

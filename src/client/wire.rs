@@ -15,6 +15,9 @@ pub struct Campaign {
     pub id: Uuid,
     /// A name for people.
     pub name: Option<String>,
+    /// The words by which it can be found.
+    #[serde(default)]
+    pub tags: Vec<String>,
     /// `level_set` or `calibration`.
     pub kind: String,
     /// The names of its axes.

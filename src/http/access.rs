@@ -7,11 +7,16 @@ use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
+use axum::{Extension, Json};
+use serde::Serialize;
 use tokio::time::{sleep, timeout};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
-use super::Origin;
 use super::health::PATIENCE;
 use super::problem::{ProblemDetails, Reply};
+use super::query::NoParameters;
+use super::{Origin, Routes};
 use crate::service::{Error, Holder, Keyring, Keys, Role};
 
 /// How often the token of a stream is checked again.
@@ -104,6 +109,26 @@ pub(super) async fn check(
             "send a valid token, as the header Authorization: Bearer TOKEN",
         )),
     }
+}
+
+pub(super) fn routes() -> Routes {
+    Routes::new().routes(routes!(get_access))
+}
+
+/// What a request's token allows.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Access)]
+struct AccessBody {
+    role: Role,
+}
+
+/// Learn what your token may do
+///
+/// On a server that needs no token, the role is `manage`.
+#[utoipa::path(get, path = "/v1/access", tag = "server",
+    responses((status = 200, description = "The token's role", body = AccessBody)))]
+async fn get_access(Extension(holder): Extension<Holder>, _: NoParameters) -> Json<AccessBody> {
+    Json(AccessBody { role: holder.role })
 }
 
 fn bearer(headers: &HeaderMap) -> Option<&str> {

@@ -5,19 +5,20 @@ use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 use uuid::Uuid;
 
 use super::Routes;
 use super::form::{self, CampaignForm};
-use super::page::{Page, Paging};
+use super::page::{Narrowing, Page, Paging};
 use super::payload::Payload;
 use super::problem::Reply;
 use super::query::{Id, NoParameters, Pairs, Parameters};
-use crate::service::{Detail, Error, NewCampaign, Overview, RequestKey, Service, Status};
+use crate::service::{Among, Detail, Error, NewCampaign, Overview, RequestKey, Service, Status};
 use strandline_core::campaign::{Draft, DraftSchema, Outline, Patch, Progress, Settings};
 use strandline_core::domain::DomainSpec;
 
@@ -122,20 +123,43 @@ async fn create_campaign(
     created(&service, key.as_ref(), attempt).await
 }
 
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct Listing {
+    /// The id of the series that they must be of.
+    series: Option<Uuid>,
+}
+
 /// List the campaigns, oldest first
-#[utoipa::path(get, path = "/v1/campaigns", tag = "campaigns", params(Paging),
+#[utoipa::path(get, path = "/v1/campaigns", tag = "campaigns", params(Narrowing, Listing, Paging),
     responses((status = 200, description = "A page of campaigns", body = Page<CampaignBody>)))]
 async fn list_campaigns(
     State(service): State<Service>,
-    Parameters(paging): Parameters<Paging>,
+    pairs: Pairs,
 ) -> Reply<Json<Page<CampaignBody>>> {
-    let overviews = service
-        .overviews(paging.after()?, paging.fetch_count()?)
-        .await?;
-    Ok(Json(paging.page(
-        overviews.into_iter().map(CampaignBody::from),
-        |campaign| campaign.id,
-    )?))
+    let among = |Listing { series }| series.map_or(Among::All, Among::Series);
+    listed(&service, pairs, among).await
+}
+
+/// Answers a request for a list of campaigns. Its `Own` parameters say which it is drawn from.
+pub async fn listed<Own: DeserializeOwned>(
+    service: &Service,
+    mut pairs: Pairs,
+    among: impl FnOnce(Own) -> Among,
+) -> Reply<Json<Page<CampaignBody>>> {
+    let (paging, search) = (
+        Paging::take_from(&mut pairs)?,
+        Narrowing::take_from(&mut pairs)?,
+    );
+    let (among, after, count) = (
+        among(pairs.parse()?),
+        paging.after()?,
+        paging.fetch_count()?,
+    );
+    let overviews = service.overviews(among, &search, after, count).await?;
+    let bodies = overviews.into_iter().map(CampaignBody::from);
+    Ok(Json(paging.page(bodies, |campaign| campaign.id)?))
 }
 
 /// Read a campaign

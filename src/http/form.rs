@@ -84,6 +84,7 @@ pub fn new_campaign(parts: &[Part], pairs: Pairs) -> Result<NewCampaign, Refusal
         return Err(Refusal::too_large("", detail).in_parameter(PRIOR));
     }
     let mut draft = fields.into_draft()?;
+    draft.settings.name = draft.settings.name.or_else(|| uploads.title());
     let mut domain = draft.domain.take().unwrap_or_default();
     let (tables, labels) = uploads.read_into(&mut domain, &known_outcomes(&draft.settings))?;
     draft.domain = Some(domain).filter(|domain| *domain != Default::default());

@@ -79,6 +79,7 @@ fn api() -> Routes {
         .merge(series::routes())
         .merge(tables::routes())
         .merge(archive::routes())
+        .merge(access::routes())
         .merge(metrics::routes())
 }
 

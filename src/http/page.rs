@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::query::{Pairs, refuse};
-use strandline_core::campaign::Refusal;
+use strandline_core::campaign::{Refusal, Search};
 
 const DEFAULT_LIMIT: usize = 100;
 const LARGEST_LIMIT: usize = 10_000;
@@ -29,6 +29,28 @@ pub struct Paging {
     limit: Option<usize>,
     /// The `next` of the page before.
     after: Option<String>,
+}
+
+/// Which campaigns or series are wanted.
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Narrowing {
+    /// A part of the name, in any letter case.
+    name: Option<String>,
+    /// A tag that it must have, in any letter case, or several with commas between them.
+    tag: Option<String>,
+}
+
+impl Narrowing {
+    /// Takes `name` and `tag` out of a query.
+    pub fn take_from(pairs: &mut Pairs) -> Result<Search, Refusal> {
+        let Self { name, tag } = pairs.take(|name| name == "name" || name == "tag").parse()?;
+        Ok(Search::new(
+            &name.unwrap_or_default(),
+            &tag.unwrap_or_default(),
+        ))
+    }
 }
 
 impl Paging {

@@ -78,20 +78,6 @@ impl Service {
         self.found(id, overview)
     }
 
-    /// Up to `limit` campaigns, oldest first.
-    pub async fn overviews(
-        &self,
-        after: Option<Uuid>,
-        limit: usize,
-    ) -> Result<Vec<Overview>, Error> {
-        Ok(self
-            .store
-            .read()
-            .await?
-            .overviews(after, limit, Timestamp::now())
-            .await?)
-    }
-
     /// Up to `limit` of a campaign's published fits, of revisions past `after`.
     pub async fn progress(
         &self,

@@ -15,6 +15,7 @@ mod fits;
 mod idempotency;
 mod load;
 mod observations;
+mod search;
 mod series;
 mod tokens;
 mod write;
@@ -37,7 +38,7 @@ pub use tokens::{Holder, Keyring, Keys};
 
 use crate::store::Store;
 pub use crate::store::{
-    Census, Head, Overview, RequestKey, Role, SeriesOverview, SeriesStatus, Status, Token,
+    Among, Census, Head, Overview, RequestKey, Role, SeriesOverview, SeriesStatus, Status, Token,
 };
 use strandline_core::campaign::Fitted;
 

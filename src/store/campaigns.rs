@@ -99,6 +99,27 @@ pub struct Overview {
     pub status: Status,
 }
 
+/// Which campaigns a list is drawn from.
+#[derive(Clone, Copy, Debug)]
+pub enum Among {
+    /// Every one.
+    All,
+    /// Those of a series.
+    Series(Uuid),
+    /// Those of a series that have not yet joined its history.
+    UnderWay(Uuid),
+}
+
+impl Among {
+    /// The series that they are all of.
+    pub fn series(self) -> Option<Uuid> {
+        match self {
+            Self::All => None,
+            Self::Series(id) | Self::UnderWay(id) => Some(id),
+        }
+    }
+}
+
 struct StatusRow {
     sequence: i64,
     revision: i64,
@@ -206,31 +227,19 @@ impl Session {
     /// Up to `limit` overviews in order of id, which is the order of creation.
     pub async fn overviews(
         &mut self,
+        among: Among,
         after: Option<Uuid>,
         limit: usize,
         now: Timestamp,
     ) -> Result<Vec<Overview>, StoreError> {
-        let sql = select_overviews("id > $2 ORDER BY id LIMIT $3");
-        let parameters = [now.into(), after.unwrap_or_default().into(), limit.into()];
-        let rows: Vec<OverviewRow> = self.all(&sql, &parameters).await?;
-        rows.into_iter().map(Overview::try_from).collect()
-    }
-
-    /// As [`Session::overviews`], of one series' campaigns, and if asked only of those under way.
-    pub async fn members(
-        &mut self,
-        series: Uuid,
-        only_under_way: bool,
-        after: Option<Uuid>,
-        limit: usize,
-        now: Timestamp,
-    ) -> Result<Vec<Overview>, StoreError> {
-        let wanted = if only_under_way { IS_UNDER_WAY } else { "TRUE" };
-        let sql = select_overviews(&format!(
-            "series_id = $4 AND {wanted} AND id > $2 ORDER BY id LIMIT $3"
-        ));
-        let after = after.unwrap_or_default();
-        let parameters = [now.into(), after.into(), limit.into(), series.into()];
+        let wanted = match among {
+            Among::All => "TRUE",
+            Among::Series(_) => "series_id = $4",
+            Among::UnderWay(_) => &format!("series_id = $4 AND {IS_UNDER_WAY}"),
+        };
+        let sql = select_overviews(&format!("{wanted} AND id > $2 ORDER BY id LIMIT $3"));
+        let mut parameters = vec![now.into(), after.unwrap_or_default().into(), limit.into()];
+        parameters.extend(among.series().map(Into::into));
         let rows: Vec<OverviewRow> = self.all(&sql, &parameters).await?;
         rows.into_iter().map(Overview::try_from).collect()
     }

@@ -27,7 +27,7 @@ use sqlx::{PgPool, SqlitePool};
 use tokio::sync::Mutex;
 
 pub use backup::{BackupError, back_up};
-pub use campaigns::{Head, Overview, Status};
+pub use campaigns::{Among, Head, Overview, Status};
 pub use definitions::StoredDefinition;
 pub use error::StoreError;
 pub use fits::{Census, Lease};

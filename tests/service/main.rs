@@ -27,6 +27,7 @@ mod operating;
 mod priors;
 mod processes;
 mod report;
+mod searching;
 mod series;
 mod sites;
 mod stopping;

@@ -1,6 +1,6 @@
 //! The program itself: crashes, shutdown, and roles split between processes.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use serde_json::json;
 
@@ -121,4 +121,16 @@ fn an_open_address_without_a_token_is_refused_before_anything_listens() {
         .unwrap();
     assert!(!ended.status.success());
     assert!(String::from_utf8_lossy(&ended.stderr).contains("token"));
+}
+
+#[test]
+fn a_server_that_is_tied_to_its_input_ends_cleanly_with_it() {
+    let database = Database::sqlite();
+    let mut command = Process::command("serve", &database);
+    command.arg("--until-stdin-closes").stdin(Stdio::piped());
+    let (mut process, client) = Process::listening(&mut command);
+    client.create(square(3)).read("/map");
+
+    drop(process.0.stdin.take());
+    assert!(process.0.wait().unwrap().success());
 }

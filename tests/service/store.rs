@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use strandline::campaign::{
     self, Ask, Campaign, Definition, Fitted, Imported, Intent, Progress, Records, Statements,
 };
-use strandline::store::{Lease, Owner, RequestKey, Store, StoreError};
+use strandline::store::{Among, Lease, Owner, RequestKey, Store, StoreError};
 use uuid::Uuid;
 
 use crate::support::{Database, square};
@@ -262,7 +262,7 @@ store_tests! {
 
         let mut session = store.read().await.unwrap();
         assert!(session.head(id).await.unwrap().is_none());
-        assert!(session.overviews(None, 1, now).await.unwrap().is_empty());
+        assert!(session.overviews(Among::All, None, 1, now).await.unwrap().is_empty());
         assert_eq!(session.census().await.unwrap().campaigns, 0);
         drop(session);
         assert!(claim(&store).await.is_none());

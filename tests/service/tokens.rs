@@ -191,3 +191,15 @@ fn each_token_has_idempotency_keys_of_its_own(database: Database) {
     );
 }
 on_both_databases!(each_token_has_idempotency_keys_of_its_own);
+
+#[test]
+fn a_token_can_learn_its_own_role() {
+    let database = Database::sqlite();
+    let server = TestServer::on(&database);
+    assert_eq!(server.get("/v1/access").json()["role"], "manage");
+    for role in ROLES {
+        let secret = token(&database, &format!("create {role} --role {role}")).unwrap();
+        let access = holding(&server, &secret).get("/v1/access");
+        assert_eq!(access.json()["role"], role);
+    }
+}

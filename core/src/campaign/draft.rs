@@ -70,6 +70,9 @@ macro_rules! draft_of_kind {
             _kind: Option<super::draft::Kind>,
             /// A name for people.
             name: Option<String>,
+            /// Words by which lists can be narrowed. In a form, commas may part them.
+            #[cfg_attr(feature = "schema", schema(value_type = Option<Vec<String>>))]
+            tags: Option<super::json::Capped<String, { limits::TAGS }>>,
             /// Where to measure and what to map. By default, what the first prior covers.
             domain: Option<$crate::domain::DomainSpec>,
             /// How the first prior gives the domain.
@@ -103,6 +106,7 @@ macro_rules! draft_of_kind {
                 let settings = super::Settings {
                     goal: own.goal()?,
                     name: own.name,
+                    tags: super::Tags::new(own.tags.unwrap_or_default())?,
                     repeats: own.repeats.unwrap_or(false),
                     budget: own.budget,
                     lease_seconds: own.lease_seconds,

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 
 use super::draft::check_domain_size;
 use super::refusal::require;
-use super::{Draft, Refusal, Rule, Settings, json};
+use super::{Draft, Refusal, Rule, Settings, json, tags};
 use crate::domain::DomainSpec;
 
 /// Fields that are text even where they look like a number, as the unit `1` does.
@@ -27,10 +27,13 @@ pub struct Fields(IndexMap<String, Box<RawValue>>);
 impl Fields {
     /// Sets a field from a form, where `80` is a number and `below` needs no quotes.
     pub fn set_from_text(&mut self, field: &str, text: &str) -> Result<(), Refusal> {
-        let as_json = RawValue::from_string(text.trim().to_owned())
-            .ok()
-            .filter(|_| !TEXT_FIELDS.contains(&field));
-        let value = as_json.unwrap_or_else(|| raw(&text));
+        let as_json = RawValue::from_string(text.trim().to_owned()).ok();
+        let value = if field == "tags" {
+            (as_json.filter(|json| json.get().starts_with('[')))
+                .unwrap_or_else(|| raw(&Vec::from_iter(tags::listed_in(text))))
+        } else {
+            (as_json.filter(|_| !TEXT_FIELDS.contains(&field))).unwrap_or_else(|| raw(&text))
+        };
         self.merge(Self([(field.to_owned(), value)].into()))
     }
 

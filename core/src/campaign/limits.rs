@@ -18,6 +18,10 @@ pub const PRIOR_CELLS: usize = 1_000_000;
 pub const PRIOR_POINTS: usize = 100_000;
 /// Characters in the name of a campaign, a prior or a client.
 pub const NAME_LENGTH: usize = 200;
+/// Tags of a campaign or a series.
+pub const TAGS: usize = 20;
+/// Characters in a tag.
+pub const TAG_LENGTH: usize = 50;
 /// Bytes of JSON in one observation's metadata.
 pub const METADATA_BYTES: usize = 16 * 1024;
 /// Seconds in a lease: ten years.

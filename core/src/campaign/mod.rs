@@ -42,6 +42,7 @@ mod state;
 mod statement;
 mod stop;
 mod suggestion;
+mod tags;
 mod tell;
 #[cfg(test)]
 mod tests;
@@ -82,6 +83,7 @@ pub use state::{Campaign, Entry, Records, Version};
 pub use statement::{Batch, Failure, Statements, TellEntry};
 pub use stop::{Stop, StopReason};
 pub use suggestion::{Expectation, Suggestion, SuggestionState};
+pub use tags::{Search, Tags};
 pub use told::{Changed, Duplicates, Intent, Receipt, RowCounts, Told};
 pub use travel::TravelSpec;
 pub use waiting::{Waiting, WaitingCode};

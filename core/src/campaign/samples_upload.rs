@@ -1,13 +1,13 @@
 //! Files as the samples of a series' history.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
 use indexmap::IndexMap;
 
 use super::prior_axis::{self, PriorAxis};
+use super::settings::shortened;
 use super::upload::Upload;
-use super::{PriorTable, Refusal, limits};
+use super::{PriorTable, Refusal};
 
 use crate::table::{self, ByOutcome, KnownAxis, KnownOutcome, Samples, TableError};
 
@@ -39,7 +39,7 @@ pub fn read_history(
             };
             let (unit, source) = first_units
                 .entry(outcome.clone())
-                .or_insert_with(|| (own.clone(), file.stem()));
+                .or_insert_with(|| (own.clone(), file.sample_name()));
             if *unit != own {
                 let problem = format!(
                     "the values are in {own}, and those of {source} in {unit}: bring them to one unit"
@@ -56,7 +56,7 @@ pub fn read_history(
         read.push(samples);
     }
     for (file, samples) in files.iter().zip(&mut read).filter(|_| is_clash) {
-        let stem = file.stem();
+        let stem = file.sample_name();
         for sample in samples.iter_mut().filter(|sample| sample.name != stem) {
             sample.name = shortened(&format!("{stem} {}", sample.name));
         }
@@ -95,7 +95,7 @@ impl Upload<'_> {
                 "some blocks lack an outcome, and have no names to tell which: give each sample a name",
             ));
         }
-        let (stem, is_alone) = (self.stem(), samples.len() == 1);
+        let (stem, is_alone) = (self.sample_name(), samples.len() == 1);
         let named = |(((name, _), parts), number): (((Option<String>, usize), _), usize)| {
             let name = match name {
                 Some(name) => name,
@@ -111,14 +111,9 @@ impl Upload<'_> {
     }
 
     /// The file's name without its folder and extension.
-    fn stem(&self) -> String {
-        let stem = (self.name.as_ref()).and_then(|name| Path::new(name).file_stem()?.to_str());
-        shortened(stem.unwrap_or("sample"))
+    fn sample_name(&self) -> String {
+        self.stem().unwrap_or_else(|| "sample".to_owned())
     }
-}
-
-fn shortened(name: &str) -> String {
-    name.chars().take(limits::NAME_LENGTH).collect()
 }
 
 /// The axes of one file's samples, as far as they reach together.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Draft, Goal, Refusal, Sought, limits};
+use super::{Draft, Goal, Refusal, Sought, Tags, limits};
 
 /// Seven days, because experiments are slow.
 const DEFAULT_LEASE_SECONDS: u32 = 7 * 24 * 3600;
@@ -16,6 +16,9 @@ const DEFAULT_LEASE_SECONDS: u32 = 7 * 24 * 3600;
 pub struct Settings {
     /// A name for people.
     pub name: Option<String>,
+    /// Left out if there is none.
+    #[serde(skip_serializing_if = "Tags::is_empty")]
+    pub tags: Tags,
     /// What the campaign is for.
     #[serde(flatten)]
     pub goal: Goal,
@@ -82,6 +85,11 @@ impl Settings {
             ..self
         }
     }
+}
+
+/// As much of a name as is allowed, for one that the user did not type.
+pub(super) fn shortened(name: &str) -> String {
+    name.chars().take(limits::NAME_LENGTH).collect()
 }
 
 pub(super) fn check_name(pointer: &str, name: Option<&str>) -> Result<(), Refusal> {

@@ -1,9 +1,10 @@
 //! Files as priors, candidates, cells and a region.
 
+use std::path::Path;
+
 use super::prior_axis::{self, PriorAxis};
-use super::{
-    Definition, Labels, PriorTable, ReadingType, Refusal, Rule, Settings, Sought, json, limits,
-};
+use super::settings::shortened;
+use super::{Definition, Labels, PriorTable, ReadingType, Refusal, Rule, Settings, Sought, json};
 use crate::domain::{
     Axis, AxisScale, AxisSpec, Coordinate, DomainSpec, MAX_AXES, MAX_CELLS, RegionSpec,
 };
@@ -35,6 +36,18 @@ pub struct Uploads<'a> {
     pub cells: Option<Upload<'a>>,
     /// The site's outline, as GeoJSON.
     pub region: Option<Upload<'a>>,
+}
+
+impl Uploads<'_> {
+    /// What to call a campaign that is given no name: its first file's.
+    pub fn title(&self) -> Option<String> {
+        let mut files = self
+            .priors
+            .iter()
+            .chain(&self.candidates)
+            .chain(&self.cells);
+        files.next()?.stem()
+    }
 }
 
 /// What [`Uploads`] held.
@@ -120,13 +133,13 @@ impl Upload<'_> {
 
     /// The file's name, cut to the length that a prior's may have.
     pub fn short_name(&self) -> Option<String> {
-        Some(
-            self.name
-                .as_ref()?
-                .chars()
-                .take(limits::NAME_LENGTH)
-                .collect(),
-        )
+        self.name.as_deref().map(shortened)
+    }
+
+    /// The same without its extension.
+    pub(super) fn stem(&self) -> Option<String> {
+        let stem = Path::new(self.name.as_ref()?).file_stem()?.to_str()?;
+        Some(shortened(stem))
     }
 
     /// The file's points, and the `known` axes or else its own.

@@ -74,9 +74,12 @@ pub struct Description {
     /// How long a reading takes. With --speed, picks maximise what is learned a second
     #[arg(long, value_name = "SECONDS", value_parser = number, requires = "speed")]
     reading_seconds: Option<f64>,
-    /// A name, which other subcommands take in place of the id
+    /// A name, which other subcommands take in place of the id. By default, that of the file
     #[arg(long)]
     name: Option<String>,
+    /// A word by which `list` can find it; may be repeated
+    #[arg(long, value_delimiter = ',')]
+    tag: Vec<String>,
     /// The most measurements to make on a sample
     #[arg(long, value_name = "COUNT")]
     budget: Option<String>,
@@ -113,6 +116,7 @@ impl Description {
         let travel = (self.speed)
             .map(|speed| json!({"speed": speed, "reading_seconds": self.reading_seconds}));
         let outcomes = (!self.outcome.is_empty()).then(|| Value::from(self.outcome).to_string());
+        let tags = (!self.tag.is_empty()).then(|| Value::from(self.tag).to_string());
         let fields = given([
             ("type", self.reading_type),
             ("guess_rate", self.guess_rate.map(|rate| rate.to_string())),
@@ -128,6 +132,7 @@ impl Description {
             ("axis_units", self.axis_units),
             ("crs", self.crs),
             ("name", self.name),
+            ("tags", tags),
             ("budget", self.budget),
             ("target_f1", self.target_f1),
             ("noise_sd", self.noise_sd),

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::text::{Style, percent, print_items, print_listing};
 use crate::cli::output::remark;
 use crate::cli::remote::Remote;
-use crate::client::Campaign;
+use crate::client::{Campaign, Search};
 
 const HEADINGS: [&str; 8] = [
     "ID",
@@ -19,8 +19,34 @@ const HEADINGS: [&str; 8] = [
     "STOP",
 ];
 
+/// The flags that narrow a list of campaigns or series.
+#[derive(Args)]
+pub struct Narrowing {
+    /// Only those with this in their name, in any letter case
+    #[arg(long, value_name = "PART")]
+    name: Option<String>,
+    /// Only those with this tag; may be repeated
+    #[arg(long)]
+    tag: Vec<String>,
+}
+
+impl From<Narrowing> for Search {
+    fn from(Narrowing { name, tag }: Narrowing) -> Self {
+        Self {
+            name,
+            tags: tag,
+            series: None,
+        }
+    }
+}
+
 #[derive(Args)]
 pub struct Arguments {
+    #[command(flatten)]
+    narrowing: Narrowing,
+    /// Only the campaigns of this series, by its id or name
+    #[arg(long)]
+    series: Option<String>,
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
@@ -30,12 +56,20 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
         let client = self.remote.connect()?;
+        let search = Search {
+            series: (self.series.map(|series| client.find_series(&series))).transpose()?,
+            ..self.narrowing.into()
+        };
         if self.style.json {
-            return Ok(print_items(client.campaigns::<Value>()?)?);
+            return Ok(print_items(client.campaigns::<Value>(&search)?)?);
         }
-        let campaigns = client.campaigns::<Campaign>()?;
+        let campaigns = client.campaigns::<Campaign>(&search)?;
         if campaigns.is_empty() {
-            remark("There is no campaign yet; `strandline create` makes one.");
+            remark(if search == Search::default() {
+                "There is no campaign yet; `strandline create` makes one."
+            } else {
+                "No campaign matches."
+            });
             return Ok(());
         }
         Ok(print_listing(HEADINGS, campaigns.iter().map(row))?)

@@ -7,7 +7,7 @@ mod boundary;
 pub mod create;
 pub mod description;
 pub mod input;
-mod list;
+pub mod list;
 mod map;
 mod report;
 mod status;

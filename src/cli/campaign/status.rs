@@ -53,6 +53,7 @@ pub fn describe(campaign: &Campaign) -> Vec<Vec<String>> {
     });
     labelled([
         ("Name", campaign.name.clone()),
+        ("Tags", listed(&campaign.tags)),
         ("Goal", Some(goal)),
         ("Axes", listed(&campaign.axes)),
         ("Cells", Some(campaign.cell_count.to_string())),

@@ -5,18 +5,21 @@ use serde_json::Value;
 
 use super::RemoteSeries;
 use crate::cli::campaign::answer::{condition, target};
+use crate::cli::campaign::list::Narrowing;
 use crate::cli::campaign::text::{
     Style, labelled, listed, print_items, print_json, print_listing, print_table,
 };
 use crate::cli::output::remark;
 use crate::cli::remote::Remote;
-use crate::client::{Request, Sample, Series};
+use crate::client::{Request, Sample, Search, Series};
 
 /// `status` names no more samples than this on one line, the latest.
 const MOST_NAMED: usize = 8;
 
 #[derive(Args)]
 pub struct List {
+    #[command(flatten)]
+    narrowing: Narrowing,
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
@@ -25,13 +28,17 @@ pub struct List {
 
 impl List {
     pub fn run(self) -> anyhow::Result<()> {
-        let client = self.remote.connect()?;
+        let (client, search) = (self.remote.connect()?, Search::from(self.narrowing));
         if self.style.json {
-            return Ok(print_items(client.all_series::<Value>()?)?);
+            return Ok(print_items(client.all_series::<Value>(&search)?)?);
         }
-        let all = client.all_series::<Series>()?;
+        let all = client.all_series::<Series>(&search)?;
         if all.is_empty() {
-            remark("There is no series yet; `strandline series create` makes one.");
+            remark(if search == Search::default() {
+                "There is no series yet; `strandline series create` makes one."
+            } else {
+                "No series matches."
+            });
             return Ok(());
         }
         let row = |series: &Series| {

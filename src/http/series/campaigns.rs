@@ -8,12 +8,12 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::http::Routes;
-use crate::http::campaigns::{CampaignBody, created};
-use crate::http::page::{Page, Paging};
+use crate::http::campaigns::{CampaignBody, created, listed};
+use crate::http::page::{Narrowing, Page, Paging};
 use crate::http::payload::Payload;
 use crate::http::problem::Reply;
 use crate::http::query::{Id, NoParameters, Pairs};
-use crate::service::Service;
+use crate::service::{Among, Service};
 use strandline_core::campaign::json;
 
 pub fn routes() -> Routes {
@@ -64,17 +64,16 @@ async fn create_series_campaign(
 
 /// List a series' campaigns, oldest first
 #[utoipa::path(get, path = "/v1/series/{id}/campaigns", tag = "series",
-    params(("id" = Uuid, Path), Listing, Paging),
+    params(("id" = Uuid, Path), Narrowing, Listing, Paging),
     responses((status = 200, description = "A page of campaigns", body = Page<CampaignBody>)))]
 async fn list_series_campaigns(
     State(service): State<Service>,
     Id(id): Id,
-    mut pairs: Pairs,
+    pairs: Pairs,
 ) -> Reply<Json<Page<CampaignBody>>> {
-    let (paging, listing) = (Paging::take_from(&mut pairs)?, pairs.parse::<Listing>()?);
-    let (after, count) = (paging.after()?, paging.fetch_count()?);
-    let only_under_way = listing.under_way == Some(true);
-    let overviews = service.members(id, only_under_way, after, count).await?;
-    let bodies = overviews.into_iter().map(CampaignBody::from);
-    Ok(Json(paging.page(bodies, |campaign| campaign.id)?))
+    let among = |Listing { under_way }| match under_way {
+        Some(true) => Among::UnderWay(id),
+        Some(false) | None => Among::Series(id),
+    };
+    listed(&service, pairs, among).await
 }

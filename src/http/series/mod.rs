@@ -22,10 +22,10 @@ use super::Routes;
 use super::archive::{ExportFile, attachment};
 use super::etag::{self, Tag};
 use super::form::{self, SeriesForm};
-use super::page::{Page, Paging};
+use super::page::{Narrowing, Page, Paging};
 use super::payload::Payload;
 use super::problem::Reply;
-use super::query::{Id, NoParameters, Pairs, Parameters};
+use super::query::{Id, NoParameters, Pairs};
 use crate::service::{Error, RequestKey, SeriesDetail, SeriesOverview, SeriesStatus, Service};
 use strandline_core::campaign::series::{SeriesDraft, SeriesPatch};
 use strandline_core::campaign::{LevelSetDraft, Settings};
@@ -140,14 +140,15 @@ async fn create_series(
 }
 
 /// List the series, oldest first
-#[utoipa::path(get, path = "/v1/series", tag = "series", params(Paging),
+#[utoipa::path(get, path = "/v1/series", tag = "series", params(Narrowing, Paging),
     responses((status = 200, description = "A page of series", body = Page<SeriesBody>)))]
 async fn list_series(
     State(service): State<Service>,
-    Parameters(paging): Parameters<Paging>,
+    mut pairs: Pairs,
 ) -> Reply<Json<Page<SeriesBody>>> {
+    let (search, paging) = (Narrowing::take_from(&mut pairs)?, pairs.parse::<Paging>()?);
     let (after, count) = (paging.after()?, paging.fetch_count()?);
-    let overviews = service.series_overviews(after, count).await?;
+    let overviews = service.series_overviews(&search, after, count).await?;
     let bodies = overviews.into_iter().map(SeriesBody::from);
     Ok(Json(paging.page(bodies, |series| series.id)?))
 }

@@ -6,13 +6,12 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use jiff::Timestamp;
 use tokio::time::timeout;
 use uuid::Uuid;
 
 use super::found;
 use super::load::{Extent, encode_sample};
-use crate::service::{Detail, Error, Overview, RequestKey, Service};
+use crate::service::{Detail, Error, RequestKey, Service};
 use crate::store::Session;
 use strandline_core::campaign::series::Sample;
 
@@ -38,21 +37,6 @@ impl Service {
             .await
     }
 
-    /// Up to `limit` of a series' campaigns, oldest first.
-    pub async fn members(
-        &self,
-        id: Uuid,
-        only_under_way: bool,
-        after: Option<Uuid>,
-        limit: usize,
-    ) -> Result<Vec<Overview>, Error> {
-        self.collect_samples(id).await?;
-        let (mut session, now) = (self.store.read().await?, Timestamp::now());
-        Ok(session
-            .members(id, only_under_way, after, limit, now)
-            .await?)
-    }
-
     /// The revision of a series that reflects every tell that its campaigns have acknowledged.
     pub(super) async fn settled(&self, id: Uuid) -> Result<i64, Error> {
         let unfitted = self.store.read().await?.unfitted_members(id).await?;
@@ -73,7 +57,7 @@ impl Service {
     }
 
     /// Takes what a series' campaigns owe it, and gives its revision after that.
-    pub(super) async fn collect_samples(&self, id: Uuid) -> Result<i64, Error> {
+    pub(in crate::service) async fn collect_samples(&self, id: Uuid) -> Result<i64, Error> {
         let debtors = self.store.read().await?.debtors(Some(id)).await?;
         for campaign in debtors {
             Box::pin(self.collect_sample(campaign)).await?;

@@ -59,16 +59,6 @@ impl Service {
         found(id, self.store.read().await?.series_stamp(id).await?)
     }
 
-    /// Up to `limit` series, oldest first.
-    pub async fn series_overviews(
-        &self,
-        after: Option<Uuid>,
-        limit: usize,
-    ) -> Result<Vec<SeriesOverview>, Error> {
-        let mut session = self.store.read().await?;
-        Ok(session.series_overviews(after, limit).await?)
-    }
-
     /// Deletes a series and its history. Its campaigns live on.
     pub async fn delete_series(&self, id: Uuid) -> Result<(), Error> {
         found(id, self.store.withdraw_series(id).await?.then_some(()))?;

@@ -200,3 +200,34 @@ fn travel_survives_an_export_and_puts_a_work_list_in_the_order_of_its_route() {
     let route: Vec<f64> = desk.lines("list.csv")[1..].iter().map(x).collect();
     assert!(route.len() == 6 && route.is_sorted(), "{route:?}");
 }
+
+#[test]
+fn campaigns_are_tagged_and_listed_by_tag_name_and_series() {
+    let server = TestServer::start();
+    let desk = Desk::at(server.address);
+    desk.write("last.wafer.csv", "x,y,value\n0,0,1\n0,1,2\n1,0,3\n1,1,4\n");
+    let goal = "--threshold 2 --side below";
+    desk.expect(
+        0,
+        &format!("create --prior last.wafer.csv {goal} --tag a,b --tag 7"),
+    );
+    desk.expect(
+        0,
+        &format!("series create --history last.wafer.csv {goal} --name lot --tag a"),
+    );
+    desk.expect(0, "series next lot --name slot");
+    let names = |line: &str| {
+        column(
+            &desk.expect(0, &format!("{line} --json")).json()["items"],
+            "name",
+        )
+    };
+
+    assert_eq!(names("list --tag a"), json!(["last.wafer", "slot"]));
+    assert_eq!(names("list --tag a --tag 7"), json!(["last.wafer"]));
+    assert_eq!(names("list --name SLO"), json!(["slot"]));
+    assert_eq!(names("list --series lot"), json!(["slot"]));
+    assert_eq!(names("series list --tag b"), json!([]));
+    desk.expect(0, "list --tag c").says("No campaign matches");
+    desk.expect(0, "status last.wafer").says("a, b, 7");
+}

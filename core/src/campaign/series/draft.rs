@@ -67,6 +67,11 @@ impl SeriesDraft {
     /// Reads a form, whose files of samples stand where a campaign's priors do.
     pub fn from_form(fields: &Fields, mut uploads: Uploads) -> Result<Self, Refusal> {
         let mut draft = Self::from_json(&fields.to_json())?;
+        // One of many files is named for its sample, and not for the series.
+        if uploads.priors.len() <= 1 {
+            let name = &mut draft.campaign.settings.name;
+            *name = name.take().or_else(|| uploads.title());
+        }
         let (files, outcomes) = (
             std::mem::take(&mut uploads.priors),
             known_outcomes(&draft.campaign.settings),
