@@ -51,6 +51,7 @@ export function calibrationFigures(
         return { label, value: formatEstimate(mean, sd), note: `95%: ${formatRange(interval)}` };
       // The mean of several regions may lie where nothing fits.
       const means = modes.map((mode) => formatEstimate(mode.mean[name], mode.sd[name]));
+      if (new Set(means).size === 1) return { label, value: means[0], note: "in every region" };
       const value =
         means.slice(0, MOST_HEADLINED).join(" or ") + (means.length > MOST_HEADLINED ? " …" : "");
       return { label, value, note: `in separate regions of ${shares(modes)}` };

@@ -8,6 +8,9 @@ import { svg } from "../ui/screen.js";
 /** @typedef {[x: number, low: number, high: number]} Span */
 /** @typedef {"reading" | "fail" | "under" | "over" | "suspect" | "open" | "failed" | "dot" | "draw"} SymbolKind */
 
+/** A symbol of more than this lightness, in CIELAB, has a dark outline in either theme. */
+const PALE = 65;
+
 /** @type {Record<SymbolKind, string>} Each outline starts from the symbol's centre. */
 const OUTLINES = {
   reading: "m-3.8,0a3.8,3.8 0 1 0 7.6,0a3.8,3.8 0 1 0 -7.6,0",
@@ -63,11 +66,11 @@ export function whiskers({ x, y }, spans, style = "whisker") {
  * @param {SymbolKind} kind
  * @param {string} [colour] For a kind that has none of its own.
  */
-export function symbols({ x, y }, pairs, kind, colour = "white") {
+export function symbols({ x, y }, pairs, kind, colour) {
   const outlines = pairs.map(
     ([across, up]) => `M${x.place(across)},${y.place(up)}${OUTLINES[kind]}`,
   );
-  return svg`<path class="symbol ${kind}" fill=${colour} d=${outlines.join("")} />`;
+  return symbolPath(kind, outlines.join(""), colour);
 }
 
 /**
@@ -75,6 +78,16 @@ export function symbols({ x, y }, pairs, kind, colour = "white") {
  * @param {SymbolKind} kind
  * @param {string} [colour]
  */
-export function sampleSymbol(kind, colour = "white") {
-  return svg`<path class="symbol ${kind}" fill=${colour} d="M9,9${OUTLINES[kind]}" />`;
+export function sampleSymbol(kind, colour) {
+  return symbolPath(kind, `M9,9${OUTLINES[kind]}`, colour);
+}
+
+/**
+ * @param {SymbolKind} kind
+ * @param {string} outline
+ * @param {string} [colour]
+ */
+function symbolPath(kind, outline, colour = "white") {
+  const shade = d3.lab(colour).l > PALE ? "pale" : "";
+  return svg`<path class="symbol ${kind} ${shade}" fill=${colour} d=${outline} />`;
 }

@@ -3,6 +3,7 @@
  * and blue for classes, as in the server's pictures, and viridis or cividis for numbers.
  */
 
+/** @import { Column } from "../api/types.js" */
 /** @import { Dimension } from "../chart/scale.js" */
 
 import { entry } from "../chart/legend.js";
@@ -41,8 +42,19 @@ const RAMP_WIDTH = 240;
  * @returns {Fill}
  */
 export function hatched(colour) {
-  const faded = (/** @type {number} */ opacity) => d3.rgb(colour).copy({ opacity }).formatRgb();
-  return { colour: faded(0.28), stripe: faded(0.48) };
+  return { colour: tint(colour, 0.28, 0.34), stripe: tint(colour, 0.48, 0.68) };
+}
+
+/**
+ * On white it shows as a `share` of the colour. The rest of its opacity is white, which lifts a
+ * dark colour off a dark page.
+ * @param {string} colour
+ * @param {number} share
+ * @param {number} opacity
+ */
+function tint(colour, share, opacity) {
+  const paler = d3.interpolateRgb("white", colour)(share / opacity);
+  return d3.rgb(paler).copy({ opacity }).formatRgb();
 }
 
 /**
@@ -62,7 +74,7 @@ export function classLayer(classes, fillOf) {
 }
 
 /**
- * @param {number[]} values
+ * @param {Column} values
  * @param {(share: number) => string} ramp
  * @param {Omit<Dimension, "extent"> & Partial<Dimension>} meaning By default the ramp spans the values.
  * @returns {Layer}

@@ -177,6 +177,19 @@ browserTest(
   },
 );
 
+browserTest("a parameter that all regions share is given once", async (page, server, relay) => {
+  const campaign = await fitLine(server, { bench: { slope: 2, level: 1 } });
+  relay.edit(/posterior/, (posterior) => {
+    const sd = { slope: 0.1, level: 0.1 };
+    posterior.modes = [-2, 2].map((slope) => ({ share: 0.5, mean: { slope, level: 1 }, sd }));
+  });
+  await open(page, relay.to(campaign));
+  await page.getByText("in every region").waitFor();
+  const headlines = (await page.locator(".figure").allTextContents()).slice(-2);
+  const numbers = headlines.map((text) => text.replace("−", "-").split(" or ").map(Number));
+  assert.deepEqual(numbers, [[-2, 2], [1]]);
+});
+
 browserTest(
   "the map looks along a third parameter, and a forecast has its plot",
   async (page, server) => {

@@ -126,6 +126,11 @@ browserTest(
     await page.getByRole("table").waitFor();
     assert.equal(await width(), 360);
 
+    await page.getByRole("button", { name: "Download" }).click();
+    const menu = await page.locator(".menu:popover-open").boundingBox();
+    assert(menu.width >= 300 && menu.x >= 0 && menu.x + menu.width <= 360, JSON.stringify(menu));
+    await page.keyboard.press("Escape");
+
     await page.getByRole("link", { name: "Campaigns" }).click();
     await page.getByRole("listitem").getByText("is above 55 unit").last().waitFor();
     assert.equal(await width(), 360);
