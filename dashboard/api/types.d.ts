@@ -65,11 +65,21 @@ export type TellEntry = With<Api["TellEntry"], { point?: Point; values?: Result[
 export type Asked = Api["Asked"];
 export type Told = Api["Told"];
 
-export type Cells = Having<Api["Map"], "points">;
-export type Estimates = Having<Api["Estimates"], "mean" | "sd" | "probability" | "class">;
+/** A value for each cell. */
+export type Column<Value = number> = ArrayLike<Value> & Iterable<Value>;
+/** An answer as `readColumns` gives it. */
+type InColumns<Type> = Type extends (infer Value)[]
+  ? Column<Value>
+  : { [Key in keyof Type]: InColumns<Type[Key]> };
+
+export type Cells = Having<InColumns<Api["Map"]>, "points">;
+export type Estimates = Having<
+  InColumns<Api["Estimates"]>,
+  "mean" | "sd" | "probability" | "class"
+>;
 export type LevelSetMap = With<
   Having<Cells, "probability" | "class">,
-  { outcomes?: Record<string, Estimates>; limiting?: string[] }
+  { outcomes?: Record<string, Estimates>; limiting?: Column<string> }
 >;
 export type Boundary = Api["Boundary"];
 /** Its `mean` is the implausibility. */

@@ -1,6 +1,6 @@
 /** @file Chooses the slices of a domain that are worth offering, from where its cells lie. */
 
-/** @import { Axis, Cells, Coordinate } from "../api/types.js" */
+/** @import { Axis, Cells, Column, Coordinate } from "../api/types.js" */
 /** @import { Guide } from "../map/section.js" */
 
 import { isContinuous, unitScale } from "../map/axis.js";
@@ -66,12 +66,12 @@ function holdOthers(drawn, stopsByAxis, { points, sampled }) {
 /**
  * The values at which an axis can be held.
  * @param {Axis} axis
- * @param {Coordinate[]} column
+ * @param {Column<Coordinate>} column
  * @returns {Coordinate[]}
  */
 function stopsOn(axis, column) {
   if (axis.values) return axis.values;
-  const levels = d3.sort(new Set(column.map(Number)));
+  const levels = d3.sort(new Set(Array.from(column, Number)));
   // The cells of a continuous axis lie at values such as 0.47619…, which nobody would ask for.
   const isTidy = levels.every((level) => Number(level.toPrecision(10)) === level);
   if (isContinuous(axis) && (!isTidy || levels.length > MOST_STOPS))

@@ -1,6 +1,6 @@
 /** @file What the map of a level set campaign says of its cells, in colours and in words. */
 
-/** @import { Estimates, LevelSet, LevelSetMap, Outcome } from "../api/types.js" */
+/** @import { Column, Estimates, LevelSet, LevelSetMap, Outcome } from "../api/types.js" */
 /** @import { Surface } from "../map/surface.js" */
 /** @import { NamedSide } from "./sides.js" */
 
@@ -184,14 +184,15 @@ function classing({ priors, observation_count }, sides, estimates, guess) {
 
 /**
  * A probability leaps from none to all at an edge, and its log odds rise more evenly.
- * @param {number[]} probability
+ * @param {Column} probability
  */
 function evenOdds(probability) {
   const { EPSILON } = Number;
-  return {
-    values: probability.map((chance) => Math.log((chance + EPSILON) / (1 - chance + EPSILON))),
-    edges: [0],
-  };
+  const values = new Float64Array(probability);
+  for (let cell = 0; cell < values.length; cell++) {
+    values[cell] = Math.log((values[cell] + EPSILON) / (1 - values[cell] + EPSILON));
+  }
+  return { values, edges: [0] };
 }
 
 /**

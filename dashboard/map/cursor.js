@@ -14,7 +14,8 @@ const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], A
 
 /**
  * @typedef {object} Targets
- * @property {Spots} spots
+ * @property {number} count Of the cells.
+ * @property {() => Spots} spots Asked for only once the cursor is used.
  * @property {boolean} isLine Whether only the position across tells cells apart.
  * @property {(left: number, top: number) => number | undefined} [cellAt] The cell whose tile is
  *   there. Without tiles, the nearest spot is taken.
@@ -25,7 +26,8 @@ const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], A
 class CellCursor extends HTMLElement {
   /** @type {Targets} */
   #targets = {
-    spots: { x: new Float64Array(), y: new Float64Array() },
+    count: 0,
+    spots: () => ({ x: new Float64Array(), y: new Float64Array() }),
     isLine: false,
     describe: () => [],
   };
@@ -48,7 +50,7 @@ class CellCursor extends HTMLElement {
 
   /** @param {Targets} targets */
   set targets(targets) {
-    const hasSameCells = targets.spots.x.length === this.#targets.spots.x.length;
+    const hasSameCells = targets.count === this.#targets.count;
     this.#targets = targets;
     this.#show(hasSameCells ? this.#cell : undefined);
   }
@@ -80,7 +82,7 @@ class CellCursor extends HTMLElement {
       const aside = Math.abs(right * towardY + down * towardX);
       return ahead > 1e-6 ? ahead + 3 * aside : Number.POSITIVE_INFINITY;
     };
-    const { x, y } = this.#targets.spots;
+    const { x, y } = this.#targets.spots();
     let cell = this.#cell ?? this.#middle() ?? 0;
     for (let step = 0; step < (event.shiftKey ? LONG_STRIDE : 1); step++) {
       cell = this.#closest(x[cell], y[cell], cost) ?? cell;
@@ -95,7 +97,8 @@ class CellCursor extends HTMLElement {
    * @param {(right: number, down: number) => number} costOf
    */
   #closest(left, top, costOf) {
-    const { spots, isLine, rank } = this.#targets;
+    const { isLine, rank } = this.#targets;
+    const spots = this.#targets.spots();
     let closest;
     let least = Number.POSITIVE_INFINITY;
     for (let cell = 0; cell < spots.x.length; cell++) {
@@ -121,7 +124,8 @@ class CellCursor extends HTMLElement {
     );
     const readout = this.querySelector("dl");
     if (cell === undefined || !readout) return;
-    const [x, y] = [this.#targets.spots.x[cell], this.#targets.spots.y[cell]];
+    const spots = this.#targets.spots();
+    const [x, y] = [spots.x[cell], spots.y[cell]];
     const [width, height] = [readout.offsetWidth, readout.offsetHeight];
     const left = x + GAP + width <= this.clientWidth ? x + GAP : Math.max(0, x - GAP - width);
     const top = y + GAP + height <= this.clientHeight ? y + GAP : y - GAP - height;

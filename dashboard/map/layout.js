@@ -1,12 +1,13 @@
 /** @file How cells lie on the axes that are drawn: on a grid, perhaps with holes, or scattered. */
 
-/** @import { Axis, Cells, Coordinate, Interval } from "../api/types.js" */
+/** @import { Axis, Cells, Column, Coordinate, Interval } from "../api/types.js" */
 /** @import { Dimension } from "../chart/scale.js" */
 
 import { formatCoordinate } from "../campaign/points.js";
 import { extentOf } from "../chart/scale.js";
 import { formatNumber, titled } from "../ui/format.js";
 import { isCategoryAxis, plateOf } from "./axis.js";
+import { remembered } from "./remembered.js";
 
 /** Cells that fill this share of their lattice are a masked grid rather than scattered. */
 export const GRID_FILL = 0.2;
@@ -40,15 +41,36 @@ export const NO_CELL = -1;
  * @param {Pick<Cells, "points">} cells
  * @param {Axis[]} drawn
  * @param {boolean} hasHiddenAxes Whether some axis is neither drawn nor held.
+ * @param {Layout} [last] Is given back if the cells lie as they did, and with it all that is
+ *   remembered of it.
  * @returns {Layout}
  */
-export function layOut(cells, drawn, hasHiddenAxes) {
+export function layOut(cells, drawn, hasHiddenAxes, last) {
+  if (last && isOf(last, cells, drawn) && last.isProjected === (!last.grid && hasHiddenAxes))
+    return last;
   const own = drawn.map((axis) => spread(axis, cells.points[axis.name]));
   const hasWells =
     Boolean(plateOf(drawn.toReversed())) && own.every(({ values }) => values.every(isWellNumber));
   const spreads = hasWells ? own.map(withEmptyWells) : own;
   const grid = spreads.length === 2 ? gridFor(spreads[0], spreads[1], hasWells) : undefined;
   return { spreads, grid, isPlate: hasWells && Boolean(grid), isProjected: !grid && hasHiddenAxes };
+}
+
+/**
+ * @param {Layout} layout
+ * @param {Pick<Cells, "points">} cells
+ * @param {Axis[]} drawn
+ */
+function isOf({ spreads }, { points }, drawn) {
+  if (JSON.stringify(spreads.map(({ axis }) => axis)) !== JSON.stringify(drawn)) return false;
+  return spreads.every(({ axis, toNumber, values }) => {
+    const column = points[axis.name];
+    if (column.length !== values.length) return false;
+    for (let cell = 0; cell < values.length; cell++) {
+      if (toNumber(column[cell]) !== values[cell]) return false;
+    }
+    return true;
+  });
 }
 
 /** @param {number} level */
@@ -66,7 +88,7 @@ function withEmptyWells(spread) {
 
 /**
  * @param {Axis} axis
- * @param {Coordinate[]} column
+ * @param {Column<Coordinate>} column
  * @returns {Spread}
  */
 function spread(axis, column) {
@@ -75,10 +97,17 @@ function spread(axis, column) {
   /** @type {Spread["toNumber"]} */
   const toNumber = isCategory ? (label) => indices.get(label) ?? Number.NaN : Number;
   const values = new Float64Array(column.length).map((_, cell) => toNumber(column[cell]));
-  const levels = isCategory
-    ? [...indices.values()]
-    : withShores([...Float64Array.from(new Set(values)).sort()]);
+  const levels = isCategory ? [...indices.values()] : withShores(distinct(values));
   return { axis, isCategory, toNumber, values, levels };
+}
+
+/**
+ * From the lowest. A set of so many numbers would be slower.
+ * @param {Float64Array} values
+ */
+function distinct(values) {
+  const sorted = values.toSorted();
+  return Array.from(sorted.filter((value, index) => value !== sorted[index - 1]));
 }
 
 /**
@@ -120,13 +149,10 @@ function gridFor(across, up, hasWells) {
  */
 function gridOf(across, up) {
   const size = across.levels.length * up.levels.length;
-  const [columns, rows] = [across, up].map(
-    ({ levels }) => new Map(levels.map((level, index) => [level, index])),
-  );
+  const placeOf = placeFinder(across, up);
   const grid = new Int32Array(size).fill(NO_CELL);
   for (let cell = 0; cell < across.values.length; cell++) {
-    const place =
-      (columns.get(across.values[cell]) ?? 0) * rows.size + (rows.get(up.values[cell]) ?? 0);
+    const place = placeOf(cell);
     if (grid[place] !== NO_CELL) return undefined;
     grid[place] = cell;
   }
@@ -134,10 +160,24 @@ function gridOf(across, up) {
 }
 
 /**
- * The borders between the tiles of some levels, and the outer two: each reaches half way to the next.
- * @param {Spread} spread
+ * Finds where a cell is in the lattice of all pairs of levels, the second fastest.
+ * @param {Spread} across
+ * @param {Spread} up
+ * @returns {(cell: number) => number}
  */
-export function borders({ axis, levels }) {
+export function placeFinder(across, up) {
+  const [columns, rows] = [across, up].map(
+    ({ levels }) => new Map(levels.map((level, index) => [level, index])),
+  );
+  return (cell) =>
+    (columns.get(across.values[cell]) ?? 0) * rows.size + (rows.get(up.values[cell]) ?? 0);
+}
+
+/** The borders between the tiles of some levels, and the outer two: each reaches half way to the next. */
+export const borders = remembered(findBorders);
+
+/** @param {Spread} spread */
+function findBorders({ axis, levels }) {
   if (levels.length === 1) return extentOf(levels);
   const [warp, unwarp] = axis.scale === "log" ? [Math.log, Math.exp] : [Number, Number];
   const warped = levels.map((level) => warp(level));
@@ -155,8 +195,8 @@ export function borders({ axis, levels }) {
  * @returns {(value: number) => number}
  */
 export function levelFinder(spread) {
-  const inner = borders(spread).slice(1, -1);
-  return (value) => d3.bisect(inner, value);
+  const all = borders(spread);
+  return (value) => d3.bisect(all, value, 1, all.length - 1) - 1;
 }
 
 /**
@@ -169,9 +209,11 @@ export function levelFinder(spread) {
 export function dimensionOf(spread, isTiled, isPlate) {
   const { axis, isCategory, levels } = spread;
   const [name, isLog] = [titled(axis.name, axis.unit), axis.scale === "log"];
+  const all = isTiled || isCategory ? borders(spread) : undefined;
   /** @type {Interval} */
-  const extent =
-    isTiled || isCategory ? extentOf(borders(spread)) : extentOf(levels, { spare: 0.05, isLog });
+  const extent = all
+    ? extentOf([all[0], all[all.length - 1]])
+    : extentOf(levels, { spare: 0.05, isLog });
   if (isCategory) {
     return {
       name,

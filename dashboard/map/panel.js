@@ -1,10 +1,11 @@
 /** @file The card that holds a campaign's map, with its choice of layer and section. */
 
-/** @import { Campaign } from "../api/types.js" */
+/** @import { Campaign, Column, Coordinate } from "../api/types.js" */
 /** @import { LiveCampaign } from "../campaign/live.js" */
 /** @import { Guide, Section } from "./section.js" */
 /** @import { Scene, Surface } from "./surface.js" */
 
+import { pause } from "../api/pace.js";
 import { isPassing } from "../api/request.js";
 import { formatPoint } from "../campaign/points.js";
 import { chart } from "../chart/responsive.js";
@@ -13,6 +14,7 @@ import { changing } from "../ui/form.js";
 import { card, placeholder, trouble } from "../ui/parts.js";
 import { html } from "../ui/screen.js";
 import { axesOf, freeAxes } from "./axis.js";
+import { layerOf } from "./colouring.js";
 import { layOut } from "./layout.js";
 import { pictureOf } from "./picture.js";
 import { drawPlane } from "./plane.js";
@@ -72,7 +74,7 @@ export class MapPanel {
     const scene = section && this.#sceneOn(section, campaign, source);
     const error = this.#live.error ? undefined : this.feed.error;
     const layers = Object.keys(scene?.surface.layers ?? {});
-    const layer = layers.includes(this.#chosenLayer) ? this.#chosenLayer : layers[0];
+    const layer = this.#layerAmong(layers);
     this.layer = layer;
     const isOfSection =
       JSON.stringify([scene?.query, scene?.section.drawn]) ===
@@ -85,6 +87,11 @@ export class MapPanel {
       html`${guide && this.#picker.view(axes, guide)}${source.tools}${trouble(error)}${picture}`,
       this.#layerPicker(layers, layer),
     );
+  }
+
+  /** @param {string[]} layers */
+  #layerAmong(layers) {
+    return layers.includes(this.#chosenLayer) ? this.#chosenLayer : layers[0];
   }
 
   /**
@@ -102,14 +109,14 @@ export class MapPanel {
     const causes = [this.#live.fit, source.settings, axesOf(campaign), section.drawn, query];
     return this.feed.want(causes, async () => {
       const surface = await source.load(query);
-      const hasHiddenAxes = hidden.some(({ name }) => new Set(surface.cells.points[name]).size > 1);
-      return {
-        surface,
-        axes: axesOf(campaign),
-        section,
-        query,
-        layout: layOut(surface.cells, section.drawn, hasHiddenAxes),
-      };
+      const hasHiddenAxes = hidden.some(({ name }) => varies(surface.cells.points[name]));
+      // Each pass over the cells has a task to itself, so that keys and clicks get through.
+      await pause(0);
+      const layout = layOut(surface.cells, section.drawn, hasHiddenAxes, this.feed.value?.layout);
+      const scene = { surface, axes: axesOf(campaign), section, query, layout };
+      await pause(0);
+      layerOf(scene, this.#layerAmong(Object.keys(surface.layers)));
+      return scene;
     });
   }
 
@@ -158,4 +165,9 @@ export class MapPanel {
       </label>`;
     return html`<div class="segments" role="radiogroup" aria-label="Layer">${layers.map(option)}</div>`;
   }
+}
+
+/** @param {Column<Coordinate>} column */
+function varies(column) {
+  return d3.some(column, (at) => at !== column[0]);
 }

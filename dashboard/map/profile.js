@@ -1,8 +1,9 @@
 /** @file Draws a surface along one axis: a curve with its band, over a strip of its classes. */
 
-/** @import { Observation, Suggestion } from "../api/types.js" */
+/** @import { Column, Observation, Suggestion } from "../api/types.js" */
 /** @import { Frame } from "../chart/frame.js" */
 /** @import { Pair, Span } from "../chart/marks.js" */
+/** @import { Spread } from "./layout.js" */
 /** @import { Scene } from "./surface.js" */
 
 import { framed, gridLines, makeFrame, rule } from "../chart/frame.js";
@@ -11,15 +12,20 @@ import { band, line, symbols, whiskers } from "../chart/marks.js";
 import { extentOf } from "../chart/scale.js";
 import { titled } from "../ui/format.js";
 import { html, svg } from "../ui/screen.js";
+import { layerOf } from "./colouring.js";
 import { cursor } from "./cursor.js";
 import { gapOnProfile } from "./gap.js";
 import { dimensionOf, NO_CELL } from "./layout.js";
 import { gridTiles, paint, tileAt } from "./raster.js";
+import { remembered } from "./remembered.js";
 import { describeCell, readingMarks, siteEntries, sitesOn } from "./sites.js";
 
 const STRIP_HEIGHT = 14;
 /** More cells than this would add nothing to a curve. */
 const MOST_DRAWN = 2000;
+
+const orderOf = remembered(putInOrder);
+const spotsOf = remembered(spotsOnCurve);
 
 /**
  * @param {number} width
@@ -33,10 +39,9 @@ export function drawProfile(width, scene, layerName, ...all) {
   const across = dimensionOf(spread, true);
   const sites = sitesOn(scene, all, [across.extent]);
   const { readings, open, failed } = sites;
-  const ordered = d3.sort(d3.range(spread.values.length), (cell) => spread.values[cell]);
-  const cells = ordered.filter((_, index) => index % Math.ceil(ordered.length / MOST_DRAWN) === 0);
+  const { cells, row } = orderOf(spread);
 
-  /** @type {(column: number[]) => Pair[]} */
+  /** @type {(column: Column) => Pair[]} */
   const along = (column) => cells.map((cell) => [spread.values[cell], column[cell]]);
   const [estimates, prior] = [along(surface.values), surface.prior ? along(surface.prior) : []];
   /** @type {Span[]} */
@@ -67,7 +72,8 @@ export function drawProfile(width, scene, layerName, ...all) {
   const footing = foot.plot.top + STRIP_HEIGHT / 2;
   /** @type {(site: { at: number[] }) => Pair} */
   const onStrip = ({ at }) => [at[0], frame.y.valueAt(footing)];
-  const tiles = stripTiles(foot, scene);
+  // The strip is a grid of one row.
+  const tiles = gridTiles(foot, [spread, { ...spread, levels: [1] }], row);
   const cellAt = (/** @type {number} */ left) => tileAt(foot, tiles, left, footing);
   const gap = gapOnProfile(scene, { ...frame, plot: aboveStrip(frame) });
   const marks = svg`
@@ -78,16 +84,14 @@ export function drawProfile(width, scene, layerName, ...all) {
     ${spread.isCategory ? symbols(frame, estimates, "dot") : line(frame, estimates)}
     ${readingMarks(frame, surface, readings, atValue)}
     ${symbols(frame, failed.map(onStrip), "failed")}${symbols(frame, open.map(onStrip), "open")}`;
-  const spots = {
-    x: spread.values.map((value) => frame.x.place(value)),
-    y: Float64Array.from(surface.values, (value) => frame.y.place(value)),
-  };
-  const layer = surface.layers[layerName]();
+  const layer = layerOf(scene, layerName);
+  const describe = (/** @type {number} */ cell) => describeCell(scene, sites, cell);
+  const spots = () => spotsOf(scene, frame);
   return html`
     <div class="stage">
       ${paint(foot, tiles, layer)}
       ${framed(frame, `${surface.name} along ${across.name}`, marks)}
-      ${cursor({ spots, isLine: true, cellAt, describe: (cell) => describeCell(scene, sites, cell) })}
+      ${cursor({ count: spread.values.length, spots, isLine: true, cellAt, describe })}
     </div>
     ${legend([
       lineEntry("line", surface.name.toLowerCase()),
@@ -111,13 +115,25 @@ function stripOf({ plot }) {
 }
 
 /**
- * The cell under each pixel of the strip, which is a grid of one row.
- * @param {Frame} foot
- * @param {Scene} scene
+ * The cell at each level, and those of them that the curve runs through.
+ * @param {Spread} spread
  */
-function stripTiles(foot, { layout }) {
-  const [spread] = layout.spreads;
-  const cellAt = new Map(Array.from(spread.values, (value, cell) => [value, cell]));
-  const row = Int32Array.from(spread.levels, (level) => cellAt.get(level) ?? NO_CELL);
-  return gridTiles(foot, [spread, { ...spread, levels: [1] }], row);
+function putInOrder({ values, levels }) {
+  const cellAt = new Map(Array.from(values, (value, cell) => [value, cell]));
+  const row = Int32Array.from(levels, (level) => cellAt.get(level) ?? NO_CELL);
+  const ordered = row.filter((cell) => cell !== NO_CELL);
+  const stride = Math.ceil(ordered.length / MOST_DRAWN);
+  return { row, cells: [...ordered.filter((_, index) => index % stride === 0)] };
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Frame} frame
+ */
+function spotsOnCurve({ layout, surface }, { x, y }) {
+  const [{ values }] = layout.spreads;
+  return {
+    x: values.map((value) => x.place(value)),
+    y: values.map((_, cell) => y.place(surface.values[cell])),
+  };
 }

@@ -57,13 +57,25 @@ export function tileAt({ plot }, tiles, left, top) {
 }
 
 /**
- * The cell under each pixel of a plot of scattered cells: the nearest within `radius`.
+ * @param {Frame} frame
+ * @param {Layout["spreads"]} spreads
+ * @returns {Spots}
+ */
+export function spotsOn({ x, y }, [across, up]) {
+  return {
+    x: across.values.map((value) => x.place(value)),
+    y: up.values.map((value) => y.place(value)),
+  };
+}
+
+/**
+ * The cell under each pixel of a plot of scattered cells: the nearest within `radius`, and of
+ * those on one spot the first.
  * @param {Frame} frame
  * @param {Spots} spots
  * @param {number} radius
- * @param {(cell: number) => number} rank Of cells on one spot, the highest is shown.
  */
-export function spotTiles({ plot }, spots, radius, rank) {
+export function spotTiles({ plot }, spots, radius) {
   const [width, height, reach] = [plot.width, plot.height, radius].map(
     (length) => DENSITY * length,
   );
@@ -79,8 +91,7 @@ export function spotTiles({ plot }, spots, radius, rank) {
       ) {
         const pixel = row * width + column;
         const distance = (column - x) ** 2 + (row - y) ** 2;
-        const isTie = distance === nearest[pixel] && tiles[pixel] !== NO_CELL;
-        if (distance < nearest[pixel] || (isTie && rank(cell) > rank(tiles[pixel]))) {
+        if (distance < nearest[pixel]) {
           tiles[pixel] = cell;
           nearest[pixel] = distance;
         }
@@ -102,17 +113,29 @@ export function paint({ plot }, tiles, { fills, fillOf }) {
   const grounds = pack(fills.map(({ colour }) => colour));
   const stripes = pack(fills.map(({ colour, stripe }) => stripe ?? colour));
   const { width, height } = image;
-  for (let row = 0; row < height; row++) {
-    for (let column = 0; column < width; column++) {
-      const cell = tiles[row * width + column];
-      const colours = (row + column) % STRIPE_PERIOD < STRIPE_WIDTH ? stripes : grounds;
-      if (cell !== NO_CELL) pixels[row * width + column] = colours[fillOf[cell]];
-    }
-  }
+  fillPixels(pixels, width, tiles, fillOf, grounds, stripes);
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   canvas.getContext("2d")?.putImageData(image, 0, 0);
   for (const [side, length] of Object.entries(plot)) canvas.style.setProperty(side, `${length}px`);
   return canvas;
+}
+
+/**
+ * @param {Uint32Array} pixels
+ * @param {number} width
+ * @param {Int32Array} tiles
+ * @param {Uint8Array} fillOf
+ * @param {Uint32Array} grounds
+ * @param {Uint32Array} stripes
+ */
+function fillPixels(pixels, width, tiles, fillOf, grounds, stripes) {
+  for (let row = 0, pixel = 0; pixel < pixels.length; row++) {
+    for (let column = 0; column < width; column++, pixel++) {
+      const cell = tiles[pixel];
+      const colours = (row + column) % STRIPE_PERIOD < STRIPE_WIDTH ? stripes : grounds;
+      if (cell !== NO_CELL) pixels[pixel] = colours[fillOf[cell]];
+    }
+  }
 }
 
 /**

@@ -1,11 +1,11 @@
-import type { Axis, Cells, HiddenSpot, Interval, Result } from "../api/types.js";
+import type { Axis, Cells, Column, HiddenSpot, Interval, Result } from "../api/types.js";
 import type { SymbolKind } from "../chart/marks.js";
 import type { Layer } from "./layer.js";
 import type { Layout } from "./layout.js";
 import type { Section } from "./section.js";
 
 /** A number for each cell, and the levels at which the boundary runs through them. */
-export type Divide = { values: number[]; edges: number[] };
+export type Divide = { values: Column; edges: number[] };
 
 /** What a map says of its cells, whichever kind of campaign it is from. */
 export interface Surface {
@@ -15,7 +15,7 @@ export interface Surface {
   /** The quantity that is compared with `edges`. */
   name: string;
   unit?: string | null;
-  values: number[];
+  values: Column;
   isLog: boolean;
   /** All that the values could be, if they have bounds. */
   extent?: Interval;
@@ -44,7 +44,7 @@ export interface Surface {
   divide?: Divide;
   /** What the values may well be. */
   band?: (cell: number) => [low: number, high: number];
-  prior?: number[] | null;
+  prior?: Column | null;
   /** The colourings by name, the classes first. */
   layers: Record<string, () => Layer>;
   /** A cell's figures, in words. */

@@ -4,13 +4,15 @@
 /** @import { Frame } from "../chart/frame.js" */
 /** @import { Dimension } from "../chart/scale.js" */
 /** @import { Layer } from "./layer.js" */
-/** @import { Spread } from "./layout.js" */
+/** @import { Layout, Spread } from "./layout.js" */
 
 import { extentOf, makeScale } from "../chart/scale.js";
 import { html } from "../ui/screen.js";
+import { trueAspect } from "./arrangement.js";
 import { dimensionOf, layOut } from "./layout.js";
-import { trueAspect } from "./plane.js";
-import { gridTiles, paint, spotTiles } from "./raster.js";
+import { gridTiles, paint, spotsOn, spotTiles } from "./raster.js";
+import { remembered } from "./remembered.js";
+import { frontmost } from "./stacks.js";
 
 /** @type {Axis} Gives a single axis a height. No real axis lacks a name. */
 const STRIP = { name: "", values: [0] };
@@ -22,34 +24,53 @@ const LARGEST_SPOT = 0.06;
 
 /**
  * @typedef {object} Thumbnail
- * @property {Cells["points"]} points
- * @property {Axis[]} axes The first two are drawn, and any others are looked along.
+ * @property {Layout} layout
  * @property {Layer} layer
  * @property {(cell: number) => number} rank Of cells on one spot, the highest is shown.
  * @property {boolean} isWhole Whether the cells are known to be all of the domain's.
  */
+
+const arrangementOf = remembered(arrange);
+
+/**
+ * @param {Cells["points"]} points
+ * @param {Axis[]} axes The first two are drawn, and any others are looked along.
+ * @param {Layout} [last] That of the map which this one replaces.
+ */
+export function layOutThumbnail(points, axes, last) {
+  const strip = new Float64Array(points[axes[0].name].length);
+  const cells = { points: { ...points, [STRIP.name]: strip } };
+  return layOut(cells, [axes[0], axes[1] ?? STRIP], axes.length > 2, last);
+}
 
 /**
  * @param {number} size The side of the square that it fits in.
  * @param {Thumbnail} thumbnail
  * @param {string} description For those who cannot see it.
  */
-export function drawThumbnail(size, { points, axes, layer, rank, isWhole }, description) {
-  const drawn = [axes[0], axes[1] ?? STRIP];
-  const cells = { points: { ...points, [STRIP.name]: Array(layer.fillOf.length).fill(0) } };
-  const layout = layOut(cells, drawn, axes.length > 2);
+export function drawThumbnail(size, { layout, layer, rank, isWhole }, description) {
+  const { frame, tiles } = arrangementOf(layout, size, isWhole);
+  const canvas = paint(frame, tiles, frontmost(layer, layout, rank));
+  return html`<div class="thumbnail" role="img" aria-label=${description}>${canvas}</div>`;
+}
+
+/**
+ * @param {Layout} layout
+ * @param {number} size
+ * @param {boolean} isWhole
+ */
+function arrange(layout, size, isWhole) {
   // Tiles fill the frame, which would pass a scan of one corner off as the whole sample.
   const grid = isWhole || layout.spreads.every(spansItsAxis) ? layout.grid : undefined;
   const [across, up] = layout.spreads.map((spread) =>
     grid ? dimensionOf(spread, true) : wholeAxis(spread),
   );
-  up.isReversed = Boolean(drawn[1].letters);
-  const aspect = axes.length === 1 ? STRIP_ASPECT : (trueAspect(layout, across, up, true) ?? 1);
+  const { axis } = layout.spreads[1];
+  up.isReversed = Boolean(axis.letters);
+  const aspect = axis === STRIP ? STRIP_ASPECT : (trueAspect(layout, across, up, true) ?? 1);
   const frame = bareFrame(across, up, size, aspect);
-  const tiles = grid
-    ? gridTiles(frame, layout.spreads, grid)
-    : scatter(frame, layout.spreads, rank);
-  return html`<div class="thumbnail" role="img" aria-label=${description}>${paint(frame, tiles, layer)}</div>`;
+  const tiles = grid ? gridTiles(frame, layout.spreads, grid) : scatter(frame, layout.spreads);
+  return { frame, tiles };
 }
 
 /**
@@ -101,16 +122,12 @@ function bareFrame(across, up, size, aspect) {
 /**
  * @param {Frame} frame
  * @param {Spread[]} spreads
- * @param {Thumbnail["rank"]} rank
  */
-function scatter(frame, [across, up], rank) {
-  const spots = {
-    x: across.values.map((value) => frame.x.place(value)),
-    y: up.values.map((value) => frame.y.place(value)),
-  };
+function scatter(frame, [across, up]) {
+  const spots = spotsOn(frame, [across, up]);
   const { width, height } = frame.plot;
   const places = Math.min(spots.x.length, across.levels.length * up.levels.length);
   const spacing = Math.sqrt((width * height) / places);
   const radius = Math.min(SPOT_REACH * spacing, LARGEST_SPOT * Math.min(width, height));
-  return spotTiles(frame, spots, Math.max(radius, 1), rank);
+  return spotTiles(frame, spots, Math.max(radius, 1));
 }

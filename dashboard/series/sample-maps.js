@@ -13,7 +13,7 @@ import { classesOf, sideOfResult, sidesOf } from "../level-set/sides.js";
 import { levelSetSurface } from "../level-set/surface.js";
 import { freeAxes, isCategoryAxis } from "../map/axis.js";
 import { COLOURS, classLayer } from "../map/layer.js";
-import { drawThumbnail } from "../map/thumbnail.js";
+import { drawThumbnail, layOutThumbnail } from "../map/thumbnail.js";
 import { Feed } from "../ui/feed.js";
 import { sentence } from "../ui/format.js";
 import { html } from "../ui/screen.js";
@@ -63,7 +63,7 @@ export class SampleMaps {
     const map = feed.want(causes, () =>
       this.#queue.run(async () => {
         signal.throwIfAborted();
-        if (sample.campaign) return fittedMap(new CampaignApi(sample.campaign));
+        if (sample.campaign) return fittedMap(new CampaignApi(sample.campaign), feed.value);
         return scannedMap(series, await this.#api.readings(sample.id));
       }),
     );
@@ -107,14 +107,14 @@ export function sampleMapKey(series) {
 /**
  * A campaign keeps its own settings, whatever becomes of its series'.
  * @param {CampaignApi} api
+ * @param {SampleMap | undefined} last
  * @returns {Promise<SampleMap>}
  */
-async function fittedMap(api) {
+async function fittedMap(api, last) {
   const campaign = /** @type {LevelSet} */ (await api.read());
   const { cells, layers, rank } = levelSetSurface(campaign, await api.map([["fields", FIELDS]]));
   return {
-    points: cells.points,
-    axes: freeAxes(campaign),
+    layout: layOutThumbnail(cells.points, freeAxes(campaign), last?.layout),
     layer: layers.Class(),
     rank,
     isWhole: true,
@@ -147,11 +147,9 @@ function scannedMap(series, scan) {
   const fills = [...sides, { name: "on neither side", colour: COLOURS.grey }].map(
     ({ name, colour }) => ({ meaning: name, fill: { colour } }),
   );
+  const columns = axes.map(({ name }) => [name, d3.permute(scan.points[name], placed)]);
   return {
-    points: Object.fromEntries(
-      axes.map(({ name }) => [name, d3.permute(scan.points[name], placed)]),
-    ),
-    axes,
+    layout: layOutThumbnail(Object.fromEntries(columns), axes),
     layer: classLayer(fills, kindOf),
     rank: (cell) => (sides[kindOf[cell]]?.isTarget ? 1 : 0),
     isWhole: false,
