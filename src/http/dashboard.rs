@@ -10,12 +10,13 @@ use rust_embed::Embed;
 use super::etag::Tag;
 use super::{App, problem};
 
-/// Only our own files may run or style the page, and it may talk only to this server. The one
-/// trusted type is that of the template library, so no other string can become markup.
+/// Only our own files may run or style the page, and it may talk only to this server. One trusted
+/// type is the template library's, so no other string can become markup. The other gives only the
+/// address of the dashboard's worker.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
                       connect-src 'self'; base-uri 'none'; form-action 'none'; \
                       frame-ancestors 'none'; require-trusted-types-for 'script'; \
-                      trusted-types lit-html";
+                      trusted-types lit-html worker";
 
 #[derive(Embed)]
 #[folder = "dashboard"]
