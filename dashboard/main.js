@@ -4,10 +4,11 @@
 
 import { currentToken, forgetToken, onTokenNeeded } from "./api/token.js";
 import { CampaignPage } from "./campaign/page.js";
-import { CreatePage } from "./create/page.js";
+import { addressFor, newPage } from "./create/page.js";
 import { onDrop } from "./files/chosen.js";
 import { ListPage } from "./list/page.js";
 import { SeriesPage } from "./series/page.js";
+import { SettingsPage } from "./settings/page.js";
 import { html, mount } from "./ui/screen.js";
 import { promptForToken } from "./ui/token-prompt.js";
 
@@ -18,22 +19,26 @@ import { promptForToken } from "./ui/token-prompt.js";
  * @property {boolean} [hasUnsaved] Whether leaving could lose a reading.
  */
 
-/** @type {ChosenFile | undefined} A file on its way from the list to a new campaign. */
-let dropped;
+/** @type {ChosenFile[]} Files on their way from the list to what is made of them. */
+let dropped = [];
 let visit = new AbortController();
 let page = route();
 
 /** @returns {Page} */
 function route() {
-  const [, kind, id] = /^#\/(\w+)\/([\w-]+)$/.exec(location.hash) ?? [];
-  if (kind === "campaigns") return new CampaignPage(id, visit.signal);
-  if (kind === "series") return new SeriesPage(id, visit.signal);
-  if (location.hash === "#/new") return new CreatePage(visit.signal, dropped);
-  onDrop(visit.signal, (file) => {
-    dropped = file;
-    location.hash = "#/new";
+  const { signal } = visit;
+  const [, path = "", query] = /^#\/([\w/-]*)(\?.*)?$/.exec(location.hash) ?? [];
+  const [kind, id, part] = path.split("/");
+  if (kind === "new") return newPage(id, signal, dropped);
+  if (id && (kind === "campaigns" || kind === "series")) {
+    if (part === "settings") return new SettingsPage(kind, id, signal);
+    return kind === "series" ? new SeriesPage(id, signal) : new CampaignPage(id, signal);
+  }
+  onDrop(signal, (...files) => {
+    dropped = files;
+    location.hash = addressFor(files);
   });
-  return new ListPage(visit.signal);
+  return new ListPage(signal, new URLSearchParams(query));
 }
 
 function frame() {
@@ -60,7 +65,7 @@ addEventListener("hashchange", ({ oldURL }) => {
   visit.abort();
   visit = new AbortController();
   page = route();
-  dropped = undefined;
+  dropped = [];
   // Starting from nothing keeps what was typed for one campaign from showing under another.
   mount(frame);
   scrollTo(0, 0);

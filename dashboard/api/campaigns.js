@@ -2,19 +2,12 @@
 
 /** @import { Asked, Boundary, Campaign, Cells, Inspection, Observation, Posterior, Progress, TellEntry, Suggestion, Told } from "./types.js" */
 
-import { json, MAY_FIT, postOnce, request, requestJson, requestList, upload } from "./request.js";
+import { json, MAY_FIT, postOnce, requestJson, requestList, upload } from "./request.js";
+import { StoredApi } from "./stored.js";
 
 /** @returns {Promise<Campaign[]>} */
 export function listCampaigns() {
   return requestList("campaigns");
-}
-
-/**
- * @param {FormData} form
- * @returns {Promise<Campaign>}
- */
-export function createCampaign(form) {
-  return postOnce("campaigns", upload(form));
 }
 
 /**
@@ -26,10 +19,10 @@ export function inspectTable(form) {
 }
 
 /** The routes of one campaign. */
-export class CampaignApi {
+export class CampaignApi extends StoredApi {
   /** @param {string} id */
   constructor(id) {
-    this.path = `campaigns/${id}`;
+    super(`campaigns/${id}`);
   }
 
   /** @returns {Promise<Campaign>} */
@@ -90,9 +83,10 @@ export class CampaignApi {
     return requestJson(`${this.path}/posterior?${query}`, MAY_FIT);
   }
 
-  /** @param {string} route */
-  file(route) {
-    return request(`${this.path}/${route}`, MAY_FIT, (answer) => answer.blob());
+  /** @param {FormData | { campaign: string, name?: string, outcome?: string }} source */
+  async addPrior(source) {
+    const sending = source instanceof FormData ? upload(source) : { ...json(source), ...MAY_FIT };
+    await postOnce(`${this.path}/priors`, sending);
   }
 
   /**
@@ -102,6 +96,16 @@ export class CampaignApi {
    */
   ask(count, client) {
     return postOnce(`${this.path}/ask`, { ...json({ count, client, resume: false }), ...MAY_FIT });
+  }
+
+  /**
+   * Asks for points as a work list, whose suggestions do not expire.
+   * @param {number} count
+   * @param {string} client
+   */
+  askForList(count, client) {
+    const sending = { ...json({ count, client, resume: false, format: "csv" }), ...MAY_FIT };
+    return postOnce(`${this.path}/ask`, sending, (answer) => answer.blob());
   }
 
   /** @param {TellEntry} entry */
@@ -129,9 +133,7 @@ export class CampaignApi {
   }
 
   /** @param {string} observation */
-  async retract(observation) {
-    await request(`${this.path}/observations/${observation}`, { method: "DELETE" }, (answer) =>
-      answer.text(),
-    );
+  retract(observation) {
+    return this.delete(`observations/${observation}`);
   }
 }

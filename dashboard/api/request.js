@@ -135,12 +135,13 @@ export function json(content) {
 }
 
 /**
- * @param {FormData} form With files.
+ * @param {FormData | File} body
  * @returns {Sending}
  */
-export function upload(form) {
-  const size = d3.sum(form.values(), (part) => (part instanceof File ? part.size : 0));
-  return { method: "POST", body: form, patience: FIT_PATIENCE_MS + size / SLOWEST_BYTES_PER_MS };
+export function upload(body) {
+  const parts = body instanceof File ? [body] : body.values();
+  const size = d3.sum(parts, (part) => (part instanceof File ? part.size : 0));
+  return { method: "POST", body, patience: FIT_PATIENCE_MS + size / SLOWEST_BYTES_PER_MS };
 }
 
 /** A text that nobody else has. `randomUUID` is missing from pages served over plain HTTP. */
@@ -156,20 +157,18 @@ const unsettled = new Map();
  * @template Body
  * @param {string} path
  * @param {Sending} sending
+ * @param {(answer: Response) => Promise<Body>} [read]
  * @returns {Promise<Body>}
  */
-export async function postOnce(path, sending) {
+export async function postOnce(path, sending, read = (answer) => answer.json()) {
   const { body } = sending;
   const content = JSON.stringify([path, body instanceof FormData ? [...body] : body], (_, part) =>
     part instanceof File ? [part.name, part.size, part.lastModified] : part,
   );
   const key = unsettled.get(content) ?? randomKey();
   unsettled.set(content, key);
-  /** @type {Body} */
-  const answer = await requestJson(path, {
-    ...sending,
-    headers: { ...sending.headers, "Idempotency-Key": key },
-  });
+  const headers = { ...sending.headers, "Idempotency-Key": key };
+  const answer = await request(path, { ...sending, headers }, read);
   unsettled.delete(content);
   return answer;
 }

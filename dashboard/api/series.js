@@ -2,7 +2,8 @@
 
 /** @import { Campaign, FixedPlan, SampleReadings, Savings, Series } from "./types.js" */
 
-import { json, MAY_FIT, postOnce, request, requestJson, requestList } from "./request.js";
+import { json, MAY_FIT, postOnce, request, requestJson, requestList, upload } from "./request.js";
+import { StoredApi } from "./stored.js";
 
 /** @returns {Promise<Series[]>} Without their domains and samples. */
 export function listSeries() {
@@ -10,14 +11,13 @@ export function listSeries() {
 }
 
 /** The routes of one series. */
-export class SeriesApi {
-  #path;
+export class SeriesApi extends StoredApi {
   /** @type {{ tag: string | null, series: Series } | undefined} */
   #held;
 
   /** @param {string} id */
   constructor(id) {
-    this.#path = `series/${id}`;
+    super(`series/${id}`);
   }
 
   /**
@@ -25,7 +25,7 @@ export class SeriesApi {
    * @returns {Promise<Series>} With its samples as they were last reviewed.
    */
   read() {
-    return request(this.#path, {}, async (answer) => {
+    return request(this.path, {}, async (answer) => {
       const [tag, text] = [answer.headers.get("ETag"), await answer.text()];
       if (!tag || tag !== this.#held?.tag) this.#held = { tag, series: JSON.parse(text) };
       return this.#held.series;
@@ -34,7 +34,7 @@ export class SeriesApi {
 
   /** @returns {Promise<Campaign[]>} Those that have not yet joined the history. */
   campaignsUnderWay() {
-    return requestList(`${this.#path}/campaigns`, { under_way: "true" });
+    return requestList(`${this.path}/campaigns`, { under_way: "true" });
   }
 
   /**
@@ -42,7 +42,7 @@ export class SeriesApi {
    * @returns {Promise<SampleReadings>}
    */
   readings(sample) {
-    return requestJson(`${this.#path}/samples/${sample}`);
+    return requestJson(`${this.path}/samples/${sample}`);
   }
 
   /**
@@ -50,17 +50,20 @@ export class SeriesApi {
    * @returns {Promise<FixedPlan>}
    */
   plan(count) {
-    return requestJson(`${this.#path}/plan?count=${count}`, MAY_FIT);
+    return requestJson(`${this.path}/plan?count=${count}`, MAY_FIT);
   }
 
   /** @returns {Promise<Savings>} A long replay is answered with a 503, and goes on. */
   savings() {
-    return requestJson(`${this.#path}/savings`, MAY_FIT);
+    return requestJson(`${this.path}/savings`, MAY_FIT);
   }
 
-  /** @param {string} route */
-  file(route) {
-    return request(`${this.#path}/${route}`, MAY_FIT, (answer) => answer.blob());
+  /**
+   * @param {FormData} form Files of samples, and their options.
+   * @returns {Promise<{ samples: string[] }>}
+   */
+  addSamples(form) {
+    return postOnce(`${this.path}/samples`, upload(form));
   }
 
   /**
@@ -68,7 +71,7 @@ export class SeriesApi {
    * @returns {Promise<Campaign>}
    */
   startSample(name) {
-    return postOnce(`${this.#path}/campaigns`, { ...json({ name }), ...MAY_FIT });
+    return postOnce(`${this.path}/campaigns`, { ...json({ name }), ...MAY_FIT });
   }
 
   /**
@@ -76,16 +79,14 @@ export class SeriesApi {
    * @param {boolean} excluded
    */
   async setExcluded(sample, excluded) {
-    await requestJson(`${this.#path}/samples/${sample}`, {
+    await requestJson(`${this.path}/samples/${sample}`, {
       ...json({ excluded }),
       method: "PATCH",
     });
   }
 
   /** @param {string} sample */
-  async deleteSample(sample) {
-    await request(`${this.#path}/samples/${sample}`, { method: "DELETE" }, (answer) =>
-      answer.text(),
-    );
+  deleteSample(sample) {
+    return this.delete(`samples/${sample}`);
   }
 }

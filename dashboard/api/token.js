@@ -20,6 +20,11 @@ export function currentToken() {
   return sessionStorage.getItem(KEY);
 }
 
+/** @param {string} token To use from now on. */
+export function keepToken(token) {
+  sessionStorage.setItem(KEY, token);
+}
+
 /** Whether requests are waiting for the user to sign in. */
 export function isSignedOut() {
   return asking !== undefined;
@@ -38,7 +43,7 @@ export function forgetToken() {
 export async function replaceToken(refused) {
   if (currentToken() !== refused) return;
   asking ??= askUser(refused !== null).then((token) => {
-    sessionStorage.setItem(KEY, token);
+    keepToken(token);
     asking = undefined;
   });
   await asking;

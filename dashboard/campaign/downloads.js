@@ -4,10 +4,11 @@
 /** @import { Campaign } from "../api/types.js" */
 /** @import { MapPanel } from "../map/panel.js" */
 
-import { savingAs } from "../files/save.js";
-import { formError } from "../ui/form.js";
+import { saveAs, savingAs } from "../files/save.js";
+import { openDialog } from "../ui/dialog.js";
+import { field, formError, parsedIn } from "../ui/form.js";
 import { html, repeat } from "../ui/screen.js";
-import { formatShare } from "../ui/share.js";
+import { formatExactShare, formatShare, parseShare } from "../ui/share.js";
 import { nameOf } from "./words.js";
 
 /** A cell could be in the target set if it is at least this likely to be. */
@@ -47,9 +48,13 @@ export class Downloads {
         <button class="item">${download.label} <small>${download.file.split(".")[1]}</small></button>${formError}
       </form>`;
     const offered = this.#all(campaign).filter(({ applies = true }) => applies);
+    const certain = html`
+      <button class="item" @click=${() => this.#saveCertain(campaign)}>Cells that are certain… <small>csv</small></button>`;
     return html`
       <button class="menu-button" popovertarget="downloads">Download</button>
-      <div id="downloads" class="menu" popover>${repeat(offered, ({ file }) => file, item)}</div>`;
+      <div id="downloads" class="menu" popover>
+        ${repeat(offered, ({ file }) => file, item)}${campaign.kind === "level_set" ? certain : ""}
+      </div>`;
   }
 
   /** @param {Campaign} campaign */
@@ -58,6 +63,19 @@ export class Downloads {
       <form class="row" @submit=${saving(campaign, this.#report())}>
         <button class="primary">Save the report</button>${formError}
       </form>`;
+  }
+
+  /** @param {Campaign} campaign */
+  #saveCertain(campaign) {
+    const content = html`
+      <p>The whole map, with a column <code>certain</code>. The cells that it marks all lie in the target set, with this probability.</p>
+      ${field("Confidence (%)", "confidence", { value: 95 })}`;
+    const action = async (/** @type {HTMLFormElement} */ form) => {
+      const confidence = parsedIn(form, "confidence", parseShare);
+      const map = await this.#api.file(`map.csv?confidence=${confidence}`);
+      saveAs(`${nameOf(campaign)} certain at ${formatExactShare(confidence)}.csv`, map);
+    };
+    return openDialog({ title: "Cells that are certain", content, confirm: "Save", action });
   }
 
   /** @returns {Download} */

@@ -5,9 +5,11 @@
 /** @import { LiveCampaign } from "./live.js" */
 
 import { fileInput } from "../files/chosen.js";
+import { saveAs } from "../files/save.js";
 import { axesOf } from "../map/axis.js";
 import { formError, numberIn, picker, submitting } from "../ui/form.js";
 import { card } from "../ui/parts.js";
+import { ifAllowed } from "../ui/permission.js";
 import { html, redraw, repeat } from "../ui/screen.js";
 import { answerFor, takesOutputs } from "./answer.js";
 import { CLIENT } from "./client.js";
@@ -15,7 +17,7 @@ import { failureList } from "./failures.js";
 import { addReading } from "./reading-dialogs.js";
 import { SuggestionList } from "./suggestions.js";
 import { Upload } from "./upload.js";
-import { stopWords } from "./words.js";
+import { nameOf, stopWords } from "./words.js";
 
 /** @type {[string, string][]} */
 const RESULTS = [
@@ -49,20 +51,32 @@ export class MeasurePanel {
 
   /** @param {Campaign} campaign */
   view(campaign) {
+    return card(
+      "Measure",
+      ifAllowed("measure", "ask for points or send readings", () => this.#controls(campaign)),
+    );
+  }
+
+  /** @param {Campaign} campaign */
+  #controls(campaign) {
     const { api, failures } = this.#live;
     const axes = axesOf(campaign);
     const answer = answerFor(campaign, this.#result === "value");
     const onChoose = (/** @type {string} */ result) => {
       this.#result = result;
     };
-    const content = html`
+    const ask = submitting((form, button) =>
+      button === "list" ? this.#askForList(form, campaign) : this.#ask(form),
+    );
+    return html`
       ${takesOutputs(campaign) ? picker("Tell a run by", RESULTS, { chosen: this.#result, onChoose }) : ""}
       ${this.#suggestions.view(answer, axes)}
-      <form class="stack" @submit=${submitting((form) => this.#ask(form))}>
-        <div class="row">
+      <form class="stack" @submit=${ask}>
+        <div class="row wrapping">
           <button id="ask" class="primary">Ask for</button>
           <input class="short" name="count" value="1" inputmode="numeric" aria-label="Number of points">
           <span class="muted">more</span>
+          <button class="quiet" value="list">Ask as a spreadsheet</button>
         </div>
         ${formError}
       </form>
@@ -77,7 +91,6 @@ export class MeasurePanel {
         (upload) => upload.view(campaign, () => this.#dismiss(upload)),
       )}
       ${failureList(failures, axes, (failure) => this.#undo(failure))}`;
-    return card("Measure", content);
   }
 
   /** @param {HTMLFormElement} form */
@@ -87,6 +100,16 @@ export class MeasurePanel {
     const { suggestions, stop } = await this.#live.api.ask(count, CLIENT);
     if (suggestions.length < count) this.#outcome = stopWords(stop)?.detail ?? "";
     this.#suggestions.expect(suggestions[0]?.id);
+  }
+
+  /**
+   * @param {HTMLFormElement} form
+   * @param {Campaign} campaign
+   */
+  async #askForList(form, campaign) {
+    const list = await this.#live.api.askForList(numberIn(form, "count"), CLIENT);
+    saveAs(`${nameOf(campaign)} work-list.csv`, list);
+    this.#outcome = "Fill the work list in, and upload it.";
   }
 
   /** @param {Suggestion} failure */

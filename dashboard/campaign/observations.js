@@ -4,6 +4,7 @@
 /** @import { Column } from "../ui/parts.js" */
 /** @import { LiveCampaign } from "./live.js" */
 
+import { may } from "../api/access.js";
 import { axesOf, plateOf } from "../map/axis.js";
 import { changing } from "../ui/form.js";
 import { formatExact, formatNumber, formatTime, titled } from "../ui/format.js";
@@ -94,7 +95,7 @@ export class ObservationTable {
       {
         heading: "Actions",
         style: "tools",
-        cell: (reading) => (reading.retracted ? "" : actions(reading)),
+        cell: (reading) => (reading.retracted || !may("measure") ? "" : actions(reading)),
       },
     ];
   }

@@ -11,6 +11,7 @@ import { MapPanel } from "../map/panel.js";
 import { sentence } from "../ui/format.js";
 import { badge, contained, notice, placeholder, trouble, undrawn } from "../ui/parts.js";
 import { html } from "../ui/screen.js";
+import { tagLinks } from "../ui/tags.js";
 import { Downloads } from "./downloads.js";
 import { LiveCampaign } from "./live.js";
 import { MeasurePanel } from "./measure.js";
@@ -67,9 +68,11 @@ export class CampaignPage {
       <div class="heading">
         <div>
           <h1>${nameOf(campaign)}</h1><p class="muted">${aimOf(campaign)}</p>${this.#series.view(campaign)}
+          ${tagLinks(campaign)}
         </div>
         <span role="status" aria-label="Connection">${this.#freshness(campaign, [...feeds, this.#map.feed])}</span>
         ${this.#downloads.menu(campaign)}
+        <a class="button" href="#/${this.#live.api.path}/settings">Settings</a>
       </div>
       ${problem}${fitFailure(campaign)}${unusualNotice(campaign)}${report.top}
       <div class="columns">

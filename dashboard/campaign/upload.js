@@ -6,8 +6,9 @@
 
 import { isPassing, RequestError } from "../api/request.js";
 import { refusal } from "../files/choices.js";
+import { sendAgain } from "../files/delivery.js";
 import { axesOf } from "../map/axis.js";
-import { formatCount, sentence, titled } from "../ui/format.js";
+import { formatCount, titled } from "../ui/format.js";
 import { notice, table } from "../ui/parts.js";
 import { html, redraw } from "../ui/screen.js";
 import { outcomesOf } from "./outcomes.js";
@@ -91,22 +92,19 @@ export class Upload {
    */
   #trouble(campaign, error) {
     const send = () => this.isSending || this.#send();
-    if (isPassing(error)) {
-      const detail = `${sentence(error.message)} Sending it again stores no row twice.`;
-      return html`${notice("warning", "It may not be stored", detail)}<button @click=${send}>Send again</button>`;
-    }
+    if (isPassing(error)) return sendAgain(error, "no row", send);
+    const choose = (/** @type {string} */ option, /** @type {string} */ value) => {
+      this.file.choose(option, value);
+      send();
+    };
     const conflicts = (error instanceof RequestError && error.problem.conflicts) || [];
-    if (conflicts.length === 0) return refusal(error, this.file, send);
+    if (conflicts.length === 0) return refusal(error, this.file, choose);
     const changed = conflicts.filter(({ suggestion }) => suggestion);
     const [{ option, cause, answers }, rows] =
       changed.length > 0 ? [CHANGED, changed] : [REPEATED, conflicts];
-    const buttons = answers.map(([value, text]) => {
-      const settle = () => {
-        this.file.options.set(option, value);
-        send();
-      };
-      return html`<button @click=${settle}>${text}</button>`;
-    });
+    const buttons = answers.map(
+      ([value, text]) => html`<button @click=${() => choose(option, value)}>${text}</button>`,
+    );
     return html`
       ${notice("plain", "Nothing is stored yet", cause)}${this.#conflicts(campaign, rows)}
       <div class="choices">${buttons}</div>`;

@@ -1,128 +1,76 @@
-/** @file Creates a campaign from a file. */
+/** @file The pages that make something new, in the frame that they share. */
 
 /** @import { ChosenFile } from "../files/chosen.js" */
 
-import { createCampaign } from "../api/campaigns.js";
-import { isPassing, RequestError } from "../api/request.js";
-import { refusal } from "../files/choices.js";
-import { fileInput, onDrop } from "../files/chosen.js";
-import { attempt, formError, submitting } from "../ui/form.js";
-import { sentence } from "../ui/format.js";
-import { card } from "../ui/parts.js";
+import { ifAllowed } from "../ui/permission.js";
 import { html } from "../ui/screen.js";
-import { goalFields, goalIn, moreFields } from "./goal.js";
-import { placeFields, placeIn } from "./place.js";
-import { FilePreview } from "./preview.js";
-import { requirementFields, requirementIn } from "./requirement.js";
-import { SiteFiles } from "./sites.js";
-import { SoughtFields } from "./sought.js";
+import { NewCalibration } from "./calibration.js";
+import { ImportForm } from "./import.js";
+import { NewLevelSet } from "./level-set.js";
+import { HistorySource, MapSource } from "./sources.js";
 
-/** The page for a new campaign. */
-export class CreatePage {
-  title = "New campaign";
-  #signal;
-  /** @type {FilePreview | undefined} */
-  #preview;
-  #sites = new SiteFiles();
-  #sought = new SoughtFields();
-  /** @type {{ error: Error, file: ChosenFile, form: HTMLFormElement } | undefined} Why a file stopped the last try. */
-  #refused;
+/**
+ * @typedef {object} Kind
+ * @property {string} tab
+ * @property {string} title
+ * @property {string} purpose
+ * @property {(signal: AbortSignal, files: ChosenFile[], hasFile: boolean) => { view: () => unknown }} form
+ */
 
-  /**
-   * @param {AbortSignal} signal Aborts when the user leaves.
-   * @param {ChosenFile} [file] One that was dropped on the page before.
-   */
-  constructor(signal, file) {
-    this.#signal = signal;
-    onDrop(signal, (dropped) => this.#take(dropped));
-    if (file) this.#take(file);
-  }
+/** @type {Record<string, Kind>} By the last part of the address. */
+const KINDS = {
+  campaign: {
+    tab: "Campaign",
+    title: "New campaign",
+    purpose: "Find where one sample's value crosses a threshold.",
+    form: (signal, files, hasFile) => new NewLevelSet(MapSource, signal, files, hasFile),
+  },
+  series: {
+    tab: "Series",
+    title: "New series",
+    purpose: "Map a run of similar samples, and need fewer readings as it learns from them.",
+    form: (signal, files) => new NewLevelSet(HistorySource, signal, files, true),
+  },
+  calibration: {
+    tab: "Calibration",
+    title: "New calibration",
+    purpose: "Find the parameters with which a slow simulator matches your data.",
+    form: (signal) => new NewCalibration(signal),
+  },
+  import: {
+    tab: "Import",
+    title: "Import",
+    purpose: "Make a campaign or a series from its export. Nothing that is here is replaced.",
+    form: (signal, files) => new ImportForm(signal, files),
+  },
+};
 
-  view() {
-    const preview = this.#preview;
-    const zone = html`
-      <label class="drop-zone">
-        <strong>${preview?.file.name ?? "Drop a file here, or choose one"}</strong>
-        <span class="muted">
-          ${preview ? "Drop or choose another to replace it" : "CSV or other text, Excel, a matrix, a well plate, an ESRI grid or npy"}
-        </span>
-        ${fileInput((file) => this.#take(file))}
-      </label>`;
-    return html`
-      <div class="narrow stack">
-        <div class="heading">
-          <div>
-            <h1>New campaign</h1>
-            <p class="muted">A similar sample's values give the domain and a first guess.</p>
-          </div>
-        </div>
-        ${card("1. A map of a similar sample", html`${zone}${preview?.view()}`)}
-        ${preview ? card("2. What to find", html`${this.#form(preview)}${this.#refusal(preview)}`) : ""}
-      </div>`;
-  }
+/**
+ * @param {string | undefined} part What follows `#/new/`. `axes` is a campaign without a file.
+ * @param {AbortSignal} signal Aborts when the user leaves.
+ * @param {ChosenFile[]} files Those that were dropped on the page before.
+ */
+export function newPage(part, signal, files) {
+  const kind = part && Object.hasOwn(KINDS, part) ? KINDS[part] : KINDS.campaign;
+  const form = kind.form(signal, files, part !== "axes");
+  const tabs = Object.entries(KINDS).map(
+    ([name, other]) =>
+      html`<a href="#/new/${name}" aria-current=${other === kind && "page"}>${other.tab}</a>`,
+  );
+  const view = () => html`
+    <div class="narrow stack">
+      <nav class="tabs" aria-label="What to make">${tabs}</nav>
+      <div><h1>${kind.title}</h1><p class="muted">${kind.purpose}</p></div>
+      ${ifAllowed("manage", "create anything", () => form.view())}
+    </div>`;
+  return { title: kind.title, view };
+}
 
-  /** @param {ChosenFile} file */
-  #take(file) {
-    this.#preview = new FilePreview(file, this.#signal);
-    document.querySelector(".error")?.replaceChildren();
-  }
-
-  /** @param {FilePreview} preview */
-  #form(preview) {
-    return html`
-      <form class="stack" @submit=${submitting((form) => this.#create(form, preview))}>
-        ${goalFields(this.#sought.main(preview.inspection))}
-        ${requirementFields}
-        ${placeFields(preview.numericAxes, this.#sites.view("region"))}
-        ${moreFields(preview.numericAxes, this.#sought.more(), this.#sites.view("candidates", "cells"))}
-        ${formError}
-        <div class="actions"><button class="primary" ?disabled=${!preview.inspection}>Create campaign</button></div>
-      </form>`;
-  }
-
-  /** @param {FilePreview} preview */
-  #refusal(preview) {
-    if (!this.#refused) return "";
-    const { error, file, form } = this.#refused;
-    if (file !== preview.file && ![...this.#sites.files.values()].includes(file)) return "";
-    const retry = () => attempt(form, () => this.#create(form, preview));
-    return html`<section class="upload"><h3>${file.name}</h3>${refusal(error, file, retry)}</section>`;
-  }
-
-  /**
-   * @param {HTMLFormElement} form
-   * @param {FilePreview} preview
-   */
-  async #create(form, preview) {
-    this.#refused = undefined;
-    const axes = preview.numericAxes;
-    const spec = {
-      ...this.#sought.read(form),
-      ...goalIn(form, axes),
-      require: requirementIn(form),
-      ...placeIn(form, axes),
-    };
-    const body = new FormData();
-    body.set("spec", JSON.stringify(spec));
-    const files = new Map([["prior", preview.file], ...this.#sites.files]);
-    const previewed = preview.file.savedAt;
-    for (const [field, file] of files) await file.addTo(body, field, `${field}.`);
-    if (preview.file.savedAt !== previewed) {
-      preview.readAgain();
-      throw new Error(
-        "The file has changed, and was read again. Check the preview, then create the campaign.",
-      );
-    }
-    try {
-      const { id } = await createCampaign(body);
-      if (!this.#signal.aborted) location.hash = `#/campaigns/${id}`;
-    } catch (error) {
-      if (!(error instanceof RequestError)) throw error;
-      if (isPassing(error))
-        throw new Error(`${sentence(error.message)} Trying again makes no second campaign.`);
-      const file = files.get(error.problem.parameter?.split(".")[0] ?? "");
-      if (!file) throw error;
-      this.#refused = { error, file, form };
-    }
-  }
+/**
+ * The page for files that were dropped on the list.
+ * @param {ChosenFile[]} files
+ */
+export function addressFor(files) {
+  if (files.length > 1) return "#/new/series";
+  return /\.json$/i.test(files[0].name) ? "#/new/import" : "#/new";
 }

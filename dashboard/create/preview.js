@@ -19,14 +19,17 @@ const PREVIEW_ROWS = 5;
 /** How a file reads as a prior. */
 export class FilePreview {
   #signal;
+  #onRead;
   /** @type {Feed<Inspection>} */
   #feed;
 
   /**
    * @param {ChosenFile} file
    * @param {AbortSignal} signal
+   * @param {(read: Inspection) => void} onRead
    */
-  constructor(file, signal) {
+  constructor(file, signal, onRead) {
+    this.#onRead = onRead;
     this.file = file;
     this.#signal = signal;
     this.#feed = new Feed(signal);
@@ -51,9 +54,11 @@ export class FilePreview {
 
   view() {
     const { file } = this;
-    const read = this.#feed.want([String(file.options)], async () =>
-      inspectTable(await file.addTo()),
-    );
+    const read = this.#feed.want([String(file.options)], async () => {
+      const inspection = await inspectTable(await file.addTo());
+      this.#onRead(inspection);
+      return inspection;
+    });
     const { error, isCurrent } = this.#feed;
     if (!read && !error) return placeholder("Reading the file…");
     const reset = () => {
@@ -62,7 +67,7 @@ export class FilePreview {
     };
     // Until the answer to a choice is here, the last question must not be answered twice.
     return html`
-      <div class="stack ${isCurrent ? "" : "behind"}" ?inert=${!isCurrent}>${error ? refusal(error, file) : read && sample(read)}</div>
+      <div class="stack ${isCurrent ? "" : "behind"}" ?inert=${!isCurrent}>${error ? refusal(error, file, file.choose.bind(file)) : read && sample(read)}</div>
       ${read && html`<div class="fields">${columnFields(read, file.options)}${this.#fillerField()}</div>`}
       ${file.options.size > 0 ? html`<button class="quiet" @click=${reset}>Undo my choices</button>` : ""}`;
   }

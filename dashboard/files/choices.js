@@ -10,25 +10,17 @@ import { notice } from "../ui/parts.js";
 import { html } from "../ui/screen.js";
 import { excerpt } from "./excerpt.js";
 
-/** These add up, and any other option replaces itself. */
-const REPEATED = ["where", "missing"];
-
 /**
  * Why a file was refused, the rows in question, and a control for each choice.
  * @param {Error} error
- * @param {ChosenFile} file Its options gain what is chosen.
- * @param {() => unknown} [onChosen]
+ * @param {ChosenFile | undefined} file
+ * @param {(option: string, value: string) => unknown} choose
  */
-export function refusal(error, file, onChosen) {
+export function refusal(error, file, choose) {
   const { choices = [], row } = error instanceof RequestError ? error.problem : {};
-  const rows = excerpt(file, row);
+  const rows = file && excerpt(file, row);
   if (choices.length === 0)
     return html`${notice("warning", "The file was not read", sentence(error.message))}${rows}`;
-  const choose = (/** @type {string} */ parameter, /** @type {string} */ value) => {
-    if (REPEATED.includes(parameter)) file.options.append(parameter, value);
-    else file.options.set(parameter, value);
-    onChosen?.();
-  };
   const [parts, wholes] = [true, false].map((combines) =>
     choices.filter((choice) => Boolean(choice.combines) === combines),
   );
@@ -44,7 +36,7 @@ export function refusal(error, file, onChosen) {
  */
 function withoutOptions(message) {
   const [cause, ...rest] = message
-    .replace(/^(prior\.\d+|candidates|cells|file): /, "")
+    .replace(/^((prior|history)\.\d+|candidates|cells|file): /, "")
     .split(/(?=[;.] )/);
   return cause + rest.filter((clause) => !/\b[a-z_]+=/.test(clause)).join("");
 }

@@ -12,9 +12,17 @@ const SAVING_MS = 60_000;
  */
 export function savingAs(name, get) {
   return submitting(async (form) => {
-    const href = URL.createObjectURL(await get());
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
+    saveAs(name, await get());
     /** @type {HTMLElement | null} */ (form.closest("[popover]"))?.togglePopover(false);
   });
+}
+
+/**
+ * @param {string} name
+ * @param {Blob} content
+ */
+export function saveAs(name, content) {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
 }

@@ -9,6 +9,7 @@ import { unusualBadge } from "../series/words.js";
 import { formatDay, formatNumber } from "../ui/format.js";
 import { badge, contained } from "../ui/parts.js";
 import { html, repeat } from "../ui/screen.js";
+import { tagList } from "../ui/tags.js";
 
 /** @param {Campaign[]} campaigns Oldest first. The newest is shown on top. */
 export function campaignList(campaigns) {
@@ -23,7 +24,7 @@ function campaignRow(campaign) {
     <li>
       <div>
         <a href="#/campaigns/${id}">${nameOf(campaign)}</a>
-        <p class="muted">${aimOf(campaign)}</p>
+        <p class="muted">${aimOf(campaign)}</p>${tagList(campaign)}
       </div>
       <div>
         <p>${observation_count}${used} measured${open_suggestions > 0 ? `, ${open_suggestions} open` : ""}</p>

@@ -8,6 +8,7 @@ import { seriesName } from "../series/words.js";
 import { formatCount, formatDay } from "../ui/format.js";
 import { badge } from "../ui/parts.js";
 import { html, repeat } from "../ui/screen.js";
+import { tagList } from "../ui/tags.js";
 
 /** @param {Series[]} series Oldest first. The newest is shown on top. */
 export function seriesList(series) {
@@ -21,7 +22,7 @@ function seriesRow(series) {
     <li>
       <div>
         <a href="#/series/${id}">${seriesName(series)}</a>
-        <p class="muted">${aimOf(series)}</p>
+        <p class="muted">${aimOf(series)}</p>${tagList(series)}
       </div>
       <div>
         <p>${formatCount(sample_count, "sample")}${excluded_count > 0 ? `, ${excluded_count} excluded` : ""}</p>

@@ -1,19 +1,26 @@
 /** @file One series: how its samples have come out, and what can be done with it. */
 
 /** @import { Campaign, Series } from "../api/types.js" */
+/** @import { ChosenFile } from "../files/chosen.js" */
 /** @import { Numbered } from "./words.js" */
 
+import { may } from "../api/access.js";
 import { SeriesApi } from "../api/series.js";
 import { aimOf } from "../campaign/words.js";
 import { chart } from "../chart/responsive.js";
+import { Bundle } from "../files/bundle.js";
+import { fileInput } from "../files/chosen.js";
+import { Delivery } from "../files/delivery.js";
 import { savingAs } from "../files/save.js";
 import { requirementOf, requirementWords } from "../level-set/answer.js";
 import { campaignList } from "../list/campaigns.js";
 import { openDialog } from "../ui/dialog.js";
 import { field, formError, optionalTextIn } from "../ui/form.js";
+import { formatCount } from "../ui/format.js";
 import { badge, card, placeholder, trouble } from "../ui/parts.js";
 import { Poll } from "../ui/poll.js";
-import { html } from "../ui/screen.js";
+import { html, redraw } from "../ui/screen.js";
+import { tagLinks } from "../ui/tags.js";
 import { seriesFigures } from "./figures.js";
 import { Gallery } from "./gallery.js";
 import { PlanPanel } from "./plan.js";
@@ -30,6 +37,8 @@ export class SeriesPage {
   #savings;
   /** @type {{ series: Series, samples: Numbered[] } | undefined} */
   #numbered;
+  /** @type {Delivery | undefined} */
+  #delivery;
 
   /**
    * @param {string} id
@@ -48,6 +57,10 @@ export class SeriesPage {
     return series ? seriesName(series) : "Series";
   }
 
+  get hasUnsaved() {
+    return this.#delivery?.isSending;
+  }
+
   view() {
     const latest = this.#poll.latest();
     const problem = trouble(this.#poll.error, this.#poll.readAt);
@@ -60,7 +73,8 @@ export class SeriesPage {
         ${card("Readings used", chart(drawReadings, samples))}
       </div>`;
     return html`
-      ${this.#heading(series)}${problem}${samples.length > 0 ? trends() : ""}${underWayList(underWay)}
+      ${this.#heading(series)}${problem}${this.#newSamples()}
+      ${samples.length > 0 ? trends() : ""}${underWayList(underWay)}
       ${this.#gallery.view(series, samples)}
       <div class="halves">${this.#plan.view(series)}${this.#savings.view(series)}</div>`;
   }
@@ -80,14 +94,20 @@ export class SeriesPage {
   /** @param {Series} series */
   #heading(series) {
     const name = seriesName(series);
+    const input = fileInput((...files) => this.#addSamples(files), { multiple: true });
+    const adder = html`<label class="button" ?inert=${this.hasUnsaved}>Add samples${input}</label>`;
     return html`
       <div class="heading">
-        <div><h1>${name}</h1><p class="muted">${aimOf(series)}. ${requirementWords(series)}</p></div>
-        <span role="status" aria-label="Connection">${this.#freshness(series)}</span>
-        <form @submit=${savingAs(`${name} samples.csv`, () => this.#api.file("samples.csv"))}>
-          <button>Download the samples</button>${formError}
-        </form>
-        <button class="primary" @click=${() => this.#startSample()}>Start the next sample</button>
+        <div><h1>${name}</h1><p class="muted">${aimOf(series)}. ${requirementWords(series)}</p>${tagLinks(series)}</div>
+        <div class="row wrapping">
+          <span role="status" aria-label="Connection">${this.#freshness(series)}</span>
+          <form @submit=${savingAs(`${name} samples.csv`, () => this.#api.file("samples.csv"))}>
+            <button>Download the samples</button>${formError}
+          </form>
+          ${may("manage") ? adder : ""}
+          <a class="button" href="#/${this.#api.path}/settings">Settings</a>
+          ${may("measure") ? html`<button class="primary" @click=${() => this.#startSample()}>Start the next sample</button>` : ""}
+        </div>
       </div>`;
   }
 
@@ -95,6 +115,27 @@ export class SeriesPage {
   #freshness({ revision, reviewed_revision }) {
     if (this.#poll.error) return badge("warning", "Stale");
     return reviewed_revision < revision ? badge("plain", "Updating…") : badge("good", "Live");
+  }
+
+  #newSamples() {
+    if (!this.#delivery) return "";
+    const close = () => {
+      this.#delivery = undefined;
+      redraw();
+    };
+    const closer = html`<button class="quiet" ?disabled=${this.hasUnsaved} @click=${close}>Close</button>`;
+    return card("New samples", this.#delivery.view(), closer);
+  }
+
+  /** @param {ChosenFile[]} files */
+  #addSamples(files) {
+    const bundle = new Bundle(Bundle.numbered("history", files));
+    const store = async () => {
+      const { samples } = await this.#api.addSamples(await bundle.toForm());
+      this.#poll.refresh();
+      return `Added ${formatCount(samples.length, "sample")}.`;
+    };
+    this.#delivery = new Delivery(files, store, (error) => bundle.blamed(error));
   }
 
   #startSample() {

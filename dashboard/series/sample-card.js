@@ -3,6 +3,7 @@
 /** @import { Series } from "../api/types.js" */
 /** @import { Numbered } from "./words.js" */
 
+import { may } from "../api/access.js";
 import { requirementOf, VERDICTS } from "../level-set/answer.js";
 import { formError, submitting } from "../ui/form.js";
 import { formatCount, formatDay } from "../ui/format.js";
@@ -23,6 +24,12 @@ export function sampleCard(series, sample, map, { toggle, remove }) {
   const { number, campaign, readings, created_at, unusual, excluded } = sample;
   const name = sampleName(sample);
   const action = excluded ? "Include" : "Exclude";
+  const controls = html`
+    <form @submit=${submitting(toggle)}>
+      <button class="quiet" aria-label="${action} ${name}">${action}</button>
+      ${campaign ? "" : html`<button type="button" class="quiet" aria-label="Delete ${name}" @click=${remove}>Delete</button>`}
+      ${formError}
+    </form>`;
   return html`
     <li class="sample ${unusual ? "unusual" : ""} ${excluded ? "excluded" : ""}" aria-label=${name}>
       <h3>${campaign ? html`<a href="#/campaigns/${campaign}">${name}</a>` : name}</h3>
@@ -30,11 +37,7 @@ export function sampleCard(series, sample, map, { toggle, remove }) {
       ${map}${answer(series, sample)}
       <p class="muted">${formatCount(readings, "reading")}</p>
       <div class="badges">${verdict(series, sample)} ${unusual ? unusualBadge : ""} ${standing(sample)}</div>
-      <form @submit=${submitting(toggle)}>
-        <button class="quiet" aria-label="${action} ${name}">${action}</button>
-        ${campaign ? "" : html`<button type="button" class="quiet" aria-label="Delete ${name}" @click=${remove}>Delete</button>`}
-        ${formError}
-      </form>
+      ${may("manage") ? controls : ""}
     </li>`;
 }
 

@@ -5,6 +5,7 @@ import { formatCount } from "./format.js";
 const DECIMAL = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
 /** A comma here may as well separate thousands. */
 const AMBIGUOUS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
+const GAP = /^([-–—]|#?n\/?a|nan|null|none)?$/i;
 
 /**
  * @param {string} typed With a decimal point or a decimal comma.
@@ -32,11 +33,30 @@ export function parseDecimal(typed) {
  * @throws {Error} If one of them is no number, or they could be parted in another way.
  */
 export function parseDecimals(typed, count) {
-  const list = /^\s*\[(.*)\]\s*$/s.exec(typed)?.[1].trim();
-  const parts = list === undefined ? typed.trim().split(/\s*;\s*|,?\s+/) : partList(list);
-  const numbers = parts.map(parseDecimal);
+  const numbers = partsOf(typed).map(parseDecimal);
   if (numbers.length === count) return numbers;
   throw new Error(`This takes ${formatCount(count, "value")}, and has ${numbers.length}.`);
+}
+
+/**
+ * @param {string} typed A list as `parseDecimals` takes it, or a spreadsheet's row or column.
+ * @returns {(number | null)[]} With null for an empty cell, a dash or a word such as NA.
+ */
+export function parseSeries(typed) {
+  if (typed.trim() === "") throw new Error("Type or paste some numbers.");
+  // A spreadsheet ends what it copies with a line break.
+  const cells = typed.replace(/\n$/, "");
+  if (cells.includes("\t") && cells.includes("\n"))
+    throw new Error("This is a table. Paste one row or one column of it.");
+  const isCopied = /[\t\n]/.test(cells) && !cells.includes("[");
+  const parts = isCopied ? cells.split(/[\t\n]/) : partsOf(cells);
+  return parts.map((part) => (GAP.test(part.trim()) ? null : parseDecimal(part)));
+}
+
+/** @param {string} typed */
+function partsOf(typed) {
+  const list = /^\s*\[(.*)\]\s*$/s.exec(typed)?.[1].trim();
+  return list === undefined ? typed.trim().split(/\s*;\s*|,?\s+/) : partList(list);
 }
 
 /**

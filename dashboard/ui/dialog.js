@@ -10,13 +10,14 @@ import { html, render } from "./screen.js";
  * @property {string} confirm The text of the main button.
  * @property {(form: HTMLFormElement) => unknown} action The dialog stays open if this throws.
  * @property {boolean} [isRequired] Whether there is nothing to go back to.
+ * @property {boolean} [isDestructive] Whether the action cannot be undone.
  */
 
 /**
  * @param {Dialog} dialog
  * @returns {Promise<void>} Settles when it has closed, done or not.
  */
-export function openDialog({ title, content, confirm, action, isRequired }) {
+export function openDialog({ title, content, confirm, action, isRequired, isDestructive }) {
   const element = document.createElement("dialog");
   element.ariaLabel = title;
   // Closing it while its form is on the way would hide a failure.
@@ -36,7 +37,7 @@ export function openDialog({ title, content, confirm, action, isRequired }) {
     <form class="stack" @submit=${submit}>
       <h2>${title}</h2>
       ${content}${formError}
-      <div class="actions">${isRequired ? "" : cancel}<button class="primary">${confirm}</button></div>
+      <div class="actions">${isRequired ? "" : cancel}<button class=${isDestructive ? "danger" : "primary"}>${confirm}</button></div>
     </form>`;
   render(form, element);
   document.body.prepend(element);

@@ -5,19 +5,25 @@ import { html } from "./screen.js";
 
 /** A search for a part of a name, in either case. */
 export class NameSearch {
-  #text = "";
+  #first;
+
+  /** @param {string} text */
+  constructor(text = "") {
+    this.#first = text;
+    this.text = text;
+  }
 
   /** @param {string} name */
   finds(name) {
-    return name.toLowerCase().includes(this.#text);
+    return name.toLowerCase().includes(this.text.trim().toLowerCase());
   }
 
   /** @param {() => void} [onChange] */
   view(onChange) {
     const search = changing((text) => {
-      this.#text = text.trim().toLowerCase();
+      this.text = text;
       onChange?.();
     });
-    return html`<input type="search" placeholder="Search by name" aria-label="Search by name" @input=${search}>`;
+    return html`<input type="search" value=${this.#first} placeholder="Search by name" aria-label="Search by name" @input=${search}>`;
   }
 }

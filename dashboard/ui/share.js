@@ -1,6 +1,8 @@
-/** @file Writes shares as percentages, never rounded on to or past a figure that matters. */
+/** @file Shares as percentages, never rounded on to or past a figure that matters. */
 
 /** @import { Interval } from "../api/types.js" */
+
+import { parseDecimal } from "./decimal.js";
 
 /** Beyond this many decimals, a share is only said to be under or over something. */
 const MOST_DECIMALS = 2;
@@ -40,6 +42,14 @@ export function formatExactShare(share) {
   return `${percentOf(share)}%`;
 }
 
+/** @param {string} typed A percentage, with or without its sign. */
+export function parseShare(typed) {
+  const percent = parseDecimal(typed.replace(/%\s*$/, ""));
+  if (percent < 0 || percent > 100) throw new Error("A percentage runs from 0 to 100.");
+  // 1.1 / 100 is 0.011000000000000001.
+  return Number((percent / 100).toPrecision(15));
+}
+
 /**
  * The first rounding that stays on the share's own side of none, of all, and of each limit.
  * @param {number} share
@@ -68,6 +78,6 @@ function digitsOf(share, decimals, limits) {
  * Without the dust of 100 × 0.07, which is 7.000000000000001.
  * @param {number} share
  */
-function percentOf(share) {
+export function percentOf(share) {
   return Number((100 * share).toPrecision(15));
 }

@@ -1,5 +1,6 @@
 /** @file Asks the user for a token. */
 
+import { keepToken } from "../api/token.js";
 import { openDialog } from "./dialog.js";
 import { textIn } from "./form.js";
 import { html, redraw } from "./screen.js";
@@ -9,12 +10,30 @@ import { html, redraw } from "./screen.js";
  * @returns {Promise<string>}
  */
 export async function promptForToken(wasRefused) {
+  const cause = wasRefused ? "The server did not accept that token." : "This server needs a token.";
+  let token = "";
+  redraw();
+  while (!token) token = await tokenDialog(cause, true);
+  redraw();
+  return token;
+}
+
+/** Lets the user replace a token that works, and stay on the page. */
+export async function offerOtherToken() {
+  const token = await tokenDialog("Another token takes the place of this one.", false);
+  if (token) keepToken(token);
+  redraw();
+}
+
+/**
+ * @param {string} cause
+ * @param {boolean} isRequired
+ * @returns {Promise<string>} Empty if none was given.
+ */
+async function tokenDialog(cause, isRequired) {
   let token = "";
   const content = html`
-    <p>
-      ${wasRefused ? "The server did not accept that token." : "This server needs a token."}
-      Whoever runs it can give you one. It is kept until you close this tab.
-    </p>
+    <p>${cause} Whoever runs the server can give you one. It is kept until you close this tab.</p>
     <label class="field">
       <span>Token</span>
       <input name="token" type="password" autocomplete="current-password" required>
@@ -25,10 +44,6 @@ export async function promptForToken(wasRefused) {
     if (!/^[ -~]+$/.test(typed)) throw new Error("A token has only ASCII characters.");
     token = typed;
   };
-  redraw();
-  while (!token) {
-    await openDialog({ title: "Sign in", content, confirm: "Continue", action, isRequired: true });
-  }
-  redraw();
+  await openDialog({ title: "Sign in", content, confirm: "Continue", action, isRequired });
   return token;
 }

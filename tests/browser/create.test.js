@@ -2,16 +2,11 @@ import assert from "node:assert/strict";
 import { browserTest, connection, textOf } from "./browser.js";
 import { SLOPE } from "./campaigns.js";
 import { drop, save } from "./files.js";
+import { finish } from "./forms.js";
 
 const WAFER = ["x;y;thickness", "0;0;1,5", "0;1;2,5", "1;0;3,5", "1;1;4,5"];
 
 const choose = (page, path) => page.locator(".drop-zone input").setInputFiles(path);
-
-async function finish(page, server) {
-  await page.getByRole("button", { name: "Create campaign" }).click();
-  await connection(page, "Live");
-  return server.campaign(page.url().split("/").at(-1)).get();
-}
 
 browserTest(
   "a file dropped on the front page is previewed and becomes a campaign",
@@ -21,7 +16,7 @@ browserTest(
     await drop(page, await save(server, "wafer.csv", WAFER));
     await page.getByText("thickness runs from 1.5 to 4.5, with a mean of 3, over x, y").waitFor();
 
-    await page.getByLabel("Name").fill("Wafer 7");
+    await page.getByLabel("Name", { exact: true }).fill("Wafer 7");
     await page.getByLabel("Find where the value is").selectOption("between");
     await page.getByLabel("Lower limit").fill("2,25");
     await page.getByLabel("Upper limit").fill("4");
@@ -155,7 +150,7 @@ browserTest(
     await page.goto(`${server.url}/#/new`);
     await choose(page, await save(server, "wafer.csv", WAFER));
     await page.getByLabel("Threshold").fill("3");
-    await page.getByText("More settings").click();
+    await page.getByText("listed points").click();
     await page
       .getByLabel("can be measured")
       .setInputFiles(await save(server, "sites.csv", ["x\ty", "0\t0", "1,000\t1"]));
@@ -178,7 +173,7 @@ async function describeYard(page, server) {
   await page.goto(`${server.url}/#/new`);
   await choose(page, await save(server, "yard.csv", YARD));
   await page.getByLabel("Threshold").fill("55");
-  for (const group of ["Pass or fail", "Units of the axes", "More settings"])
+  for (const group of ["Pass or fail", "Units, periods", "listed points", "More settings"])
     await page.getByText(group).click();
 }
 

@@ -15,17 +15,18 @@ export async function save(server, name, lines, encoding = "utf8") {
 }
 
 /** Presses a button, and gives the name and the bytes of the file that the browser saves. */
-export async function download(page, name) {
-  const saving = page.waitForEvent("download");
-  await page.getByRole("button", { name }).click();
+export async function download(scope, name) {
+  const button = scope.getByRole("button", { name });
+  const saving = button.page().waitForEvent("download");
+  await button.click();
   const file = await saving;
   return { name: file.suggestedFilename(), bytes: await readFile(await file.path()) };
 }
 
-/** Drags a file from the disk on to the top of the page. */
-export async function drop(page, path) {
+/** Drags files from the disk on to the top of the page. */
+export async function drop(page, ...files) {
   const session = await page.context().newCDPSession(page);
-  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  const data = { items: [], files, dragOperationsMask: 1 };
   for (const type of ["dragEnter", "dragOver", "drop"]) {
     await session.send("Input.dispatchDragEvent", { type, x: 300, y: 100, data });
   }

@@ -175,7 +175,7 @@ browserTest("a campaign of trials is created from a measured map", async (page, 
   await page.locator(".drop-zone input").setInputFiles(await save(server, "last.csv", rows));
   await page.getByLabel("A reading is").selectOption("pass_fail");
   await page.getByLabel("Chance of a pass on the boundary").fill("75");
-  await page.getByText("More settings").click();
+  await page.getByText("Guesses and lapses").click();
   await page.getByLabel("Passes by a guess").fill("50%");
   await page.getByRole("button", { name: "Create campaign" }).click();
   await connection(page, "Live");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { formatCoordinate, parseRow } from "../../dashboard/campaign/points.js";
-import { parseDecimal, parseDecimals } from "../../dashboard/ui/decimal.js";
+import { parseDecimal, parseDecimals, parseSeries } from "../../dashboard/ui/decimal.js";
 import { formatEstimate, formatNumber } from "../../dashboard/ui/format.js";
 import { formatFineShare, formatShare } from "../../dashboard/ui/share.js";
 
@@ -85,4 +85,17 @@ test("an interval shows its width, and its side of the limit", () => {
   assert.equal(range(0.31, [0.308, 0.313]), "30.8 to 31.3%");
   assert.equal(range(0.8, [0.7, 0.851], 0.85), "70 to 85.1%");
   assert.equal(range(0.31, [0.31, 0.31]), undefined);
+});
+
+test("pasted data keeps its gaps in their places, and a table is refused", () => {
+  const ways = [
+    "\n1,5\n\n2\n",
+    "\t1.5\tNA\t2",
+    "-; 1,5; ; 2",
+    "[nan, 1.5,\n None, 2]",
+    "– 1.5 - 2",
+  ];
+  for (const typed of ways) assert.deepEqual(parseSeries(typed), [null, 1.5, null, 2], typed);
+  for (const typed of ["", "0\t1.5\n1\t2\n", "0 1.5\n1 2", "1,2,3", "1,234\n2", "depth\n1\n2"])
+    assert.throws(() => parseSeries(typed), Error, typed);
 });

@@ -189,7 +189,7 @@ browserTest("a sample is excluded, included again and deleted", async (page, ser
 });
 
 browserTest(
-  "a reader's token sees and saves everything, and is told why it can change nothing",
+  "a reader's token sees and saves everything, and is offered no change",
   async (page, server) => {
     const series = await server.createSeries(FEW);
     await page.goto(series.url);
@@ -220,13 +220,10 @@ browserTest(
 
     await press(page, "Replay the history");
     await page.getByText("Too few samples are full enough to replay").waitFor();
-    await press(page, "Exclude slot 1");
-    await sampleCard(page, "slot 1").getByText("yours may only read").waitFor();
-    await press(page, "Start the next sample");
-    await press(page, "Start");
-    await page.getByRole("dialog").getByText("yours may only read").waitFor();
+    const changes = /^(Exclude|Delete|Start the next sample|Add samples)/;
+    assert.equal(await page.getByText(changes).and(page.locator("button, label")).count(), 0);
   },
-  { token: "a-token-for-the-browser-tests", expectedErrors: /status of 4(01|03|09|22)/ },
+  { token: "a-token-for-the-browser-tests", expectedErrors: /status of 4(01|09|22)/ },
 );
 
 browserTest(
