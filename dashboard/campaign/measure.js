@@ -51,10 +51,10 @@ export class MeasurePanel {
 
   /** @param {Campaign} campaign */
   view(campaign) {
-    return card(
-      "Measure",
-      ifAllowed("measure", "ask for points or send readings", () => this.#controls(campaign)),
-    );
+    const controls = () => this.#controls(campaign);
+    // A reading that is not stored stays in sight, whatever token has been given since.
+    if (this.hasUnsaved) return card("Measure", controls());
+    return card("Measure", ifAllowed("measure", "ask for points or send readings", controls));
   }
 
   /** @param {Campaign} campaign */

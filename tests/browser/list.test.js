@@ -42,23 +42,24 @@ browserTest("the list is filtered by name, tag and series, and stays so", async 
 
 const token = "a-token-for-the-browser-tests";
 
+async function signIn(page, secret) {
+  await page.getByLabel("Token").fill(secret);
+  await page.keyboard.press("Enter");
+}
+
 browserTest(
   "a token is offered only what it may do, and can be changed for one that may do more",
   async (page, server) => {
-    const signIn = async (secret) => {
-      await page.getByLabel("Token").fill(secret);
-      await page.keyboard.press("Enter");
-    };
     const count = (name) => page.getByRole("button", { name }).count();
     const campaign = await measuredSquare(server);
     await page.goto(campaign.url);
-    await signIn(server.createToken("read"));
+    await signIn(page, server.createToken("read"));
     await page.getByText("Your token may not ask for points").waitFor();
     await connection(page, "Live");
     assert.equal(await count(/^(Ask|Add|Correct|Retract)/), 0);
 
     await press(page, "Use another token");
-    await signIn(server.createToken("measure"));
+    await signIn(page, server.createToken("measure"));
     await page.getByRole("button", { name: "Correct reading 16" }).waitFor();
     await follow(page, "Settings");
     await page.getByText("Your token may not change or delete").waitFor();
@@ -68,10 +69,33 @@ browserTest(
     await page.getByText("Your token may not create").waitFor();
     assert.equal(await page.locator("main input").count(), 0);
     await press(page, "Use another token");
-    await signIn("mistyped");
+    await signIn(page, "mistyped");
     await page.getByText("did not accept that token").waitFor();
-    await signIn(token);
+    await signIn(page, token);
     await page.getByText("Drop a file here").waitFor();
   },
   { token, expectedErrors: /401/ },
+);
+
+browserTest(
+  "a reading that is not stored stays when the next token may only read",
+  async (page, server, relay) => {
+    const campaign = await measuredSquare(server);
+    await campaign.ask(1);
+    await page.goto(relay.to(campaign).url);
+    await signIn(page, token);
+    await page.getByLabel("Reading at").fill("81,4");
+    const mend = relay.fail(/^POST .*tell$/, 401);
+    await page.keyboard.press("Enter");
+    await page.getByText("did not accept that token").waitFor();
+    mend();
+    const correct = page.getByRole("button", { name: "Correct reading 16" });
+    await correct.waitFor();
+    await signIn(page, server.createToken("read"));
+    await correct.waitFor({ state: "detached" });
+
+    await page.getByText("yours may only read").waitFor();
+    assert.equal(await page.getByLabel("Reading at").inputValue(), "81,4");
+  },
+  { token, expectedErrors: /40[13]/ },
 );
