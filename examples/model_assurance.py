@@ -3,12 +3,13 @@
 One measurement distorts the test images and counts the mistakes. The campaign of an earlier model,
 trained on 75% of the training images, is the prior for that of the final model.
 
-pip install scikit-learn && python3 examples/model_assurance.py
+pip install . scikit-learn && python3 examples/model_assurance.py
 """
 
 import math
 import random
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.model_selection import train_test_split
 
-from instrument import Json, Point, call, drive
+import strandline
+
+Point = dict[str, float]
 
 ERROR_LIMIT = 0.25
 RANGES = {"rotation": (-40, 40), "scale": (0.6, 1.4), "shear": (-0.6, 0.6)}
@@ -45,25 +48,23 @@ def error_rate(training_share: float) -> Callable[[Point], float]:
     return lambda point: 1 - float(model.score(distort(test, point), test_digits))
 
 
-def assure(name: str, measure: Callable[[Point], float], budget: int, priors: list[Json]) -> str:
-    """Runs one campaign, prints how good its map is, and returns its id."""
-    axes = [{"name": axis, "min": low, "max": high} for axis, (low, high) in RANGES.items()]
-    spec = {"name": name, "domain": {"axes": axes}, "threshold": ERROR_LIMIT, "side": "below"}
-    campaign: str = call("", spec | {"budget": budget, "priors": priors, "seed": 1})["id"]
-    count = drive(campaign, measure)
+def assure(campaign: strandline.Campaign, measure: Callable[[Point], float]) -> None:
+    """Runs a campaign, and prints how good its map is."""
+    count = campaign.run(measure).readings
 
     # This model is so cheap to test that the map can be checked against the truth.
     draw = random.Random(0).uniform
     points = [{axis: draw(*bounds) for axis, bounds in RANGES.items()} for _ in range(400)]
-    means = call(f"/{campaign}/predict", {"points": points})["mean"]
     truth = [measure(point) < ERROR_LIMIT for point in points]
-    score = f1_score(truth, [mean < ERROR_LIMIT for mean in means])
-    print(f"{name}: {count} measurements, F1 {score:.2f}")
-    return campaign
+    score = f1_score(truth, campaign.predict(points)["mean"] < ERROR_LIMIT)
+    print(f"{campaign.name}: {count} measurements, F1 {score:.2f}")
 
 
 if __name__ == "__main__":
-    earlier, final = error_rate(0.75), error_rate(1.0)
-    prior = assure("Earlier model", earlier, budget=60, priors=[])
-    assure("Final model, from scratch", final, budget=15, priors=[])
-    assure("Final model, with the prior", final, budget=15, priors=[{"campaign": prior}])
+    axes = [{"name": axis, "min": low, "max": high} for axis, (low, high) in RANGES.items()]
+    goal = {"domain": {"axes": axes}, "threshold": ERROR_LIMIT, "side": "below", "seed": 1}
+    create, final = partial(strandline.connect().create, **goal), error_rate(1.0)
+    earlier = create("Earlier model", budget=60)
+    assure(earlier, error_rate(0.75))
+    assure(create("Final model, from scratch", budget=15), final)
+    assure(create("Final model, with the prior", budget=15, prior=earlier), final)

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, overload
 
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from ._arguments import caller
 from ._connection import Connection
 from ._errors import Error, Invalid, NoPoint
 from ._files import PathLike, file_of
 from ._form import check_needs_no_file, specs_of
-from ._json import Record, encode
+from ._json import Record
 from ._labelled import labelled
-from ._readings import Reading, Suggestion, Where, note_on
+from ._readings import Reading, Suggestion, Where, note_on, readings_of
 from ._resource import id_of
 from ._results import Results
 from ._run import Run
@@ -84,7 +84,7 @@ class Campaign(Results):
         if isinstance(where, Suggestion | str | Mapping):
             readings = [Reading(where, value)]
         else:
-            readings = [Reading(*pair) for pair in zip(where, value, strict=True)]
+            readings = readings_of(list(where), list(value))
         try:
             entries = [reading.entry(self._known) for reading in readings]
             body = entries[0] if len(entries) == 1 else {"observations": entries}
@@ -94,8 +94,8 @@ class Campaign(Results):
                 error.readings = readings
             note_on(error, readings)
             raise
-        places = [reading.where for reading in readings]
-        self.untold[:] = [reading for reading in self.untold if reading.where not in places]
+        answered = {entry.get("suggestion") for entry in entries}
+        self.untold[:] = [one for one in self.untold if one.suggestion not in answered]
         return told
 
     def tell_table(self, source: Any, **options: Any) -> Record:
@@ -111,12 +111,18 @@ class Campaign(Results):
 
         It replaces no file, since that one may hold readings.
         """
-        if Path(path).exists():
-            raise FileExistsError(f"{path} is already there, and may hold readings")
+        with Path(path).open("xb") as file:
+            try:
+                file.write(self._work_list(count))
+            except BaseException:
+                file.close()
+                Path(path).unlink()
+                raise
+
+    def _work_list(self, count: int | None) -> bytes:
         if count is None:
-            return self._download("suggestions.csv", path)
-        options = encode({"count": count, "format": "csv"})
-        Path(path).write_bytes(self._connection.send("POST", f"{self._path}/ask", {}, options))
+            return self._connection.send("GET", f"{self._path}/suggestions.csv", {})
+        return self._connection.send("POST", f"{self._path}/ask", {"count": count, "format": "csv"})
 
     def suggestions(self, **options: Any) -> Table:
         """The open ones, those in another `state`, or `all=True`."""

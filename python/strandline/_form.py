@@ -37,6 +37,15 @@ def check_needs_no_file(options: Mapping[str, Any]) -> None:
         raise Invalid(f"only a path, a plain table or a bare array takes {', '.join(unused)}")
 
 
+def check_samples_are_named(history: Any, given: Mapping[str, Any]) -> None:
+    """Without `sample`, a whole lot would become one sample with an axis too many."""
+    if given.get("sample") is None and (data := labelled(history, given.get("value"))):
+        raise Invalid(
+            f"say which of {list(data.axes)} tells the samples apart with sample=, "
+            "or put a single sample in a list"
+        )
+
+
 def form_of(field: str, listed_as: str, sources: Any, given: Mapping[str, Any]) -> list[Part]:
     """The form with `sources` as files in `field`, or in the settings' list `listed_as`."""
     settings = {name: value for name, value in given.items() if value is not None}

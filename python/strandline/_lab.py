@@ -11,7 +11,7 @@ from ._campaign import Campaign
 from ._connection import Connection
 from ._errors import Conflict, Denied, NotFound
 from ._files import PathLike, file_of
-from ._form import form_of
+from ._form import check_samples_are_named, form_of
 from ._html import table
 from ._json import Record, decode
 from ._series import Series
@@ -53,6 +53,7 @@ class Lab:
 
         `sample` names the column, level or dimension that tells its samples apart.
         """
+        check_samples_are_named(history, settings)
         form = form_of("history", "history", history, {"name": name} | settings)
         return Series(self._connection, self._connection.upload("/series", form))
 

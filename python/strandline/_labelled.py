@@ -78,7 +78,7 @@ def labelled(source: Any, value: str | None = None) -> Labelled | None:
         return _of_indexed(source.to_frame("value"), None)
     if is_a(source, "pandas", "DataFrame") and None not in source.index.names:
         if levels := [name for name in source.columns.names if name is not None]:
-            return _of_indexed(_stacked(source, levels), value)
+            return _of_pivoted(source, levels, value)
         if len(source.columns) == 1:
             return _of_indexed(source, value)
     return None
@@ -116,13 +116,16 @@ def _axes_along(array: Any, dimension: str) -> list[str]:
     return others or [dimension]
 
 
-def _stacked(frame: Any, levels: list[Any]) -> Any:
-    """A pivoted frame with those levels of its columns moved to its rows."""
+def _of_pivoted(frame: Any, levels: list[Any], value: str | None) -> Labelled:
+    """A frame in which those levels of the columns are axes too."""
     # Headings that came from a file are text, and would make an axis of categories.
     if frame.columns.inferred_type == "string" and are_numbers(frame.columns):
         frame = frame.rename(columns=lambda text: int(text) if text.isdecimal() else float(text))
+    if frame.index.nlevels == frame.columns.nlevels == 1:
+        axes = {str(side.name): side.to_numpy() for side in frame.axes}
+        return Labelled(axes, {"value": frame.to_numpy()}, is_grid=True)
     stacked = frame.stack(levels, future_stack=True)
-    return stacked.to_frame("value") if stacked.ndim == 1 else stacked
+    return _of_indexed(stacked.to_frame("value") if stacked.ndim == 1 else stacked, value)
 
 
 def _of_indexed(frame: Any, value: str | None) -> Labelled:

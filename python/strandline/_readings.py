@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ._errors import Invalid
 from ._extras import is_a
 from ._json import Record, plain
 
@@ -25,7 +26,7 @@ class Suggestion:
 
 
 Where = Suggestion | str | Mapping[str, Any]
-"""A suggestion, its id, or a point."""
+"""A point, or else a suggestion, its id or its row in a table."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +36,26 @@ class Reading:
     where: Where
     value: Any
 
+    @property
+    def suggestion(self) -> str | None:
+        """The id of the suggestion that it answers."""
+        match self.where:
+            case Suggestion(id=id) | str(id) | {"id": str(id), "point": dict()}:
+                return id
+        return None
+
     def entry(self, campaign: Record) -> dict[str, Any]:
         """Itself in the API's terms, for a campaign with these settings."""
-        if isinstance(self.where, Suggestion):
-            place: dict[str, Any] = {"suggestion": self.where.id}
-        elif isinstance(self.where, str):
-            place = {"suggestion": self.where}
-        else:
-            place = {"point": dict(self.where)}
+        place = (
+            {"point": self.where} if self.suggestion is None else {"suggestion": self.suggestion}
+        )
         return place | _finding(self.value, campaign)
+
+
+def readings_of(places: list[Where], values: list[Any]) -> list[Reading]:
+    if len(places) != len(values):
+        raise Invalid(f"there are {len(places)} points and {len(values)} values: {values}")
+    return list(map(Reading, places, values))
 
 
 def note_on(error: BaseException, readings: Sequence[Reading]) -> None:

@@ -14,6 +14,7 @@ from .._map import Map
 # Okabe and Ito's hues, as on the dashboard: orange is the target set, and blue the rest.
 BLUE, ORANGE = "#2680be", "#ec9414"
 PALE_BLUE, PALE_ORANGE = "#b3d3e8", "#f8d9ad"
+UPRIGHT = {"y", "row", "lat", "latitude", "north", "northing"}
 
 
 class Scene:
@@ -32,6 +33,8 @@ class Scene:
         self.is_pass_fail = self.rule.get("type") == "pass_fail"
         free = [axis for axis in shown.points if len(shown.levels(axis)) > 1]
         self.axes = free[:2] or list(shown.points)[:1]
+        if self.axes[0].lower() in UPRIGHT and self.axes[-1].lower() != "z":
+            self.axes.reverse()
         self.readings = [one for one in readings if not self.outcome or self.value(one) is not None]
 
     def value(self, reading: Record) -> Any:
