@@ -1,6 +1,7 @@
 """Hands a point to a user's function by name, so that no two axes are ever swapped."""
 
 import inspect
+import operator
 import re
 from collections.abc import Callable, Mapping, Sequence
 from inspect import Parameter
@@ -45,22 +46,26 @@ def caller(measure: Callable[..., Any], axes: Sequence[str]) -> Callable[[Point]
 def _names_for(axes: Sequence[str], parameters: Sequence[str]) -> dict[str, str]:
     """The parameter of each axis that has one, by the strictest likeness that is one to one."""
     names: dict[str, str] = {}
-    for spelling in (str, _identifier, _without_unit):
+    for is_like in (operator.eq, _has_same_words, _begins_with):
         left = [axis for axis in axes if axis not in names]
         free = [name for name in parameters if name not in names.values()]
-        for axis in left:
-            rivals = [other for other in left if spelling(other) == spelling(axis)]
-            alike = [name for name in free if spelling(name) == spelling(axis)]
-            if len(rivals) == len(alike) == 1:
-                names[axis] = alike[0]
+        alike = [(axis, name) for axis in left for name in free if is_like(axis, name)]
+        for axis, name in alike:
+            if sum(axis == other or name == its for other, its in alike) == 1:
+                names[axis] = name
     return names
 
 
-def _identifier(name: str) -> str:
-    """`Flow rate` is `flow_rate`, and `lambda` is `lambda_`."""
-    return "_".join(re.findall(r"[^\W_]+", name.casefold()))
+def _has_same_words(axis: str, parameter: str) -> bool:
+    """As `Flow rate` has with `flow_rate`, and `lambda` with `lambda_`."""
+    return _words(axis) == _words(parameter)
 
 
-def _without_unit(name: str) -> str:
-    """`X (mm)` is `x`."""
-    return _identifier(re.sub(r"[(\[].*", "", name))
+def _begins_with(axis: str, parameter: str) -> bool:
+    """As `X (mm)` and `x_mm` do with `x`."""
+    opening = _words(parameter)
+    return bool(opening) and _words(axis)[: len(opening)] == opening
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", name.casefold())

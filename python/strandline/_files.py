@@ -3,7 +3,7 @@
 import csv
 import io
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -24,7 +24,7 @@ PathLike = str | os.PathLike[str]
 class File:
     content: bytes
     name: str | None = None
-    options: Mapping[str, str] = field(default_factory=dict)
+    options: Mapping[str, str | None] = field(default_factory=dict)
     """What is known of how it was written, so that the reader need not work it out."""
 
     def parts(self, field: str, prefix: str = "") -> list[Part]:
@@ -70,15 +70,21 @@ def _of_frame(frame: Any) -> File:
     has_bare_index = frame.index.names == [None] and frame.index.dtype.kind in "iu"
     if frame.index.nlevels == 1 and are_numbers(frame.columns):
         # A frame that was made from an array has a numbering that says nothing.
-        is_array = has_bare_index and is_a(frame.columns, "pandas", "RangeIndex")
-        return _of_array(frame.to_numpy()) if is_array else _of_wide_frame(frame)
+        if has_bare_index and list(frame.columns) == list(range(len(frame.columns))):
+            return _of_array(frame.to_numpy())
+        if has_bare_index and len(frame.columns) <= 3:
+            raise Invalid(
+                "name the columns of points, or both sides of a matrix with rename_axis()"
+            )
+        return _of_wide_frame(frame)
     # Bare integers only number the rows, as they do after a filter.
     return _of_columns(frame.reset_index(drop=has_bare_index).items())
 
 
 def _of_wide_frame(frame: Any) -> File:
+    """The reader says whether it is a labelled matrix or a plate."""
     corner = f"{frame.index.name or 'row'}\\{frame.columns.name or 'column'}"
-    return _of_columns([(corner, frame.index), *frame.items()], layout="labelled")
+    return _of_columns([(corner, frame.index), *frame.items()], layout=None)
 
 
 def _of_array(array: Any) -> File:
@@ -91,12 +97,12 @@ def _of_array(array: Any) -> File:
     return File(content.getvalue())
 
 
-def _of_columns(columns: Iterable[tuple[Any, Any]], layout: str = "table") -> File:
-    cells: list[Sequence[Any]] = [[name, *plain(column)] for name, column in columns]
-    if len(set(map(len, cells))) > 1:
-        raise Invalid("the columns differ in length")
+def _of_columns(columns: Iterable[tuple[Any, Any]], layout: str | None = "table") -> File:
+    named = [(name, plain(column)) for name, column in columns]
+    if not all(isinstance(column, list) and len(column) == len(named[0][1]) for _, column in named):
+        raise Invalid("a table's columns must be lists or arrays of one length")
     text = io.StringIO()
-    rows = zip(*cells, strict=True)
+    rows = zip(*([name, *column] for name, column in named), strict=True)
     csv.writer(text).writerows([_cell(value) for value in row] for row in rows)
     options = {"layout": layout, "delimiter": "comma", "decimal": "point"}
     return File(text.getvalue().encode(), options=options)

@@ -11,7 +11,7 @@ from uuid import UUID
 
 import numpy as np
 
-from ._errors import Invalid
+from ._errors import Error, Invalid
 from ._extras import is_a
 
 
@@ -75,7 +75,10 @@ def encode(thing: Any) -> bytes:
 
 
 def decode(content: bytes) -> Record:
-    record: Record = json.loads(content, object_hook=Record)
+    try:
+        record: Record = json.loads(content, object_hook=Record)
+    except ValueError:
+        raise Error(f"the answer is not from a Strandline server: {content[:60]!r}") from None
     return record
 
 

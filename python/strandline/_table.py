@@ -48,7 +48,9 @@ class Table:
     @overload
     def __getitem__(self, key: slice) -> list[Record]: ...
     def __getitem__(self, key: str | int | slice) -> NDArray[Any] | Record | list[Record]:
-        return self.columns[key] if isinstance(key, str) else self._rows[key]
+        if isinstance(key, str):
+            return self.columns[key] if self._rows else np.array([])
+        return self._rows[key]
 
     def to_pandas(self) -> "pandas.DataFrame":
         return frame_of(self.columns)

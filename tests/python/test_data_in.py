@@ -121,6 +121,9 @@ def test_an_unclear_table_is_refused_with_the_choices(lab):
         ({"prior": wafer_array(), "missing": -999}, "only a path"),
         ({"prior": [wafer_frame(), wafer_array()]}, "put paths and plain tables after"),
         ({"prior": pd.Series([1.0, 2.0])}, "rename_axis"),
+        ({"prior": wafer_frame().set_axis([0, 1, 2], axis="columns")}, "layout="),
+        ({"prior": wafer_frame().set_axis([0, 1, 5], axis="columns")}, "name the columns"),
+        ({"prior": {"x": [1, 2], "value": "12"}}, "lists or arrays of one length"),
         ({"prior": 7}, "expected a path"),
         ({"prior": wafer_frame(), "treshold": 1}, "treshold"),
     ],
@@ -164,6 +167,7 @@ def test_a_plate_keeps_its_lettered_rows(lab):
     plate = pd.DataFrame(np.arange(96.0).reshape(8, 12), list("ABCDEFGH"), range(1, 13))
     shown = lab.create(prior=plate, threshold=50, side="above").map(fields="prior")
     np.testing.assert_allclose(shown.to_numpy("prior"), plate)
+    assert shown.campaign.domain.axes[0].letters
 
 
 def test_candidates_and_an_outline_limit_the_domain(lab):

@@ -99,7 +99,7 @@ def test_the_boundary_of_one_axis_is_one_row(lab):
 
 def test_the_summary_reflects_the_last_tell(lab):
     campaign = plain_campaign(lab, budget=1)
-    assert not campaign.summary.stop.recommended
+    assert not campaign.summary.stop.recommended and campaign.observations()["value"].size == 0
     campaign.tell({"x": 1, "y": 1}, 3)
     assert campaign.summary.stop.reason == "budget"
     assert campaign.progress()[-1].stop.reason == "budget"

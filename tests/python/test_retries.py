@@ -107,6 +107,14 @@ def test_connecting_to_nothing_fails_without_waiting():
             strandline.connect(url, patience=float("inf"))
 
 
+def test_an_answer_from_something_else_is_no_acknowledgement(relay):
+    campaign = plain_campaign(strandline.connect(relay.url))
+    relay.spoil("/tell", 200)
+    with pytest.raises(strandline.Error, match="not from a Strandline server"):
+        campaign.run(lambda x, y: 7.125)
+    assert [reading.value for reading in campaign.untold] == [7.125]
+
+
 def test_connect_reads_the_command_lines_variable(lab, monkeypatch):
     monkeypatch.setenv("STRANDLINE_URL", f"{lab.url}/")
     assert strandline.connect().url == lab.url

@@ -38,6 +38,7 @@ def apart(lab, first, second):
         ("x", "y", partial(lambda gain, y, x: gain * y - x, 1)),
         ("x", "y", lambda site: site["y"] - site["x"]),
         ("X (mm)", "Y [mm]", lambda y, x: y - x),
+        ("x_m", "y_m", lambda y, x: y - x),
         ("Flow rate", "lambda", lambda lambda_, flow_rate: lambda_ - flow_rate),
         ("t (s)", "T (K)", lambda t_k, t_s: t_k - t_s),
         ("a/b", "°C", lambda **point: point["°C"] - point["a/b"]),
@@ -54,6 +55,11 @@ def test_parameters_that_would_have_to_be_guessed_are_refused_before_any_ask(lab
     with pytest.raises(strandline.Invalid, match=r"the axes are \['x', 'y'\]"):
         campaign.run(measure)
     assert len(campaign.suggestions()) == 0
+
+
+def test_a_parameter_that_fits_two_axes_is_refused(lab):
+    with pytest.raises(strandline.Invalid, match="name its parameters"):
+        apart(lab, "t (s)", "T (K)").run(lambda t, T: 0)
 
 
 @pytest.mark.parametrize("measure", [lambda v: v + 0.5, lambda point: point["volts"] + 0.5])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .scene import BLUE, ORANGE, PALE_BLUE, PALE_ORANGE, Scene, text
 
 HUES = ["#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999", "#332288"]
-# So much more than the other, and one axis is no longer drawn to the other's scale.
+# Axes are drawn to one scale unless one is this many times as long as the other.
 MOST_STRETCH = 4
 
 
@@ -81,9 +81,8 @@ def _mark_readings(scene: Scene, ax: Axes) -> None:
     """Each is a dot, and a fail is a cross."""
     across, up = map(scene.sites, scene.axes)
     has_failed = np.array([scene.value(one) is False for one in scene.readings], dtype=bool)
-    dots = ~has_failed
-    ax.scatter(across[dots], up[dots], s=18, c="black", edgecolors="white", linewidths=0.6)
-    ax.scatter(across[has_failed], up[has_failed], s=18, c="black", marker="x", linewidths=1)
+    for own, marker, size in [(~has_failed, "o", 18), (has_failed, "X", 36)]:
+        ax.scatter(across[own], up[own], size, "k", marker=marker, edgecolors="w", linewidths=0.6)
 
 
 def _is_to_scale(scene: Scene) -> bool:
