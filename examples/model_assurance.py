@@ -62,8 +62,8 @@ def assure(campaign: strandline.Campaign, measure: Callable[[Point], float]) -> 
 
 if __name__ == "__main__":
     axes = [{"name": axis, "min": low, "max": high} for axis, (low, high) in RANGES.items()]
-    goal = {"domain": {"axes": axes}, "threshold": ERROR_LIMIT, "side": "below", "seed": 1}
-    create, final = partial(strandline.connect().create, **goal), error_rate(1.0)
+    lab, final = strandline.connect(), error_rate(1.0)
+    create = partial(lab.create, domain={"axes": axes}, threshold=ERROR_LIMIT, side="below", seed=1)
     earlier = create("Earlier model", budget=60)
     assure(earlier, error_rate(0.75))
     assure(create("Final model, from scratch", budget=15), final)
