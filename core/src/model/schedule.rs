@@ -15,6 +15,8 @@ pub(super) const CHECKPOINT_STEPS: usize = 3;
 const ALWAYS_BELOW: usize = 60;
 /// Hyperparameters are fitted to at most this many readings; the posterior uses them all.
 const MOST_FITTED: usize = 2000;
+/// Of those, at most about this many are signs, which are propagated anew for every step.
+const MOST_SIGNS_FITTED: usize = 400;
 
 /// The last anchor at or below `count`: 1, 2, 3, 5, 8, then half as many again each time.
 pub(super) fn anchor(count: usize) -> usize {
@@ -44,9 +46,10 @@ fn last_within(limit: usize, first: usize, next: impl Fn(usize) -> usize) -> usi
         .unwrap_or(first)
 }
 
-/// Which of `count` readings hyperparameters are fitted to: all, or an even spread.
-pub(super) fn fitted_rows(count: usize) -> Vec<usize> {
-    let kept = count.min(MOST_FITTED);
+/// Which of `count` readings, with so many `signs` among them, hyperparameters are fitted to: all,
+/// or an even spread.
+pub(super) fn fitted_rows(count: usize, signs: usize) -> Vec<usize> {
+    let kept = (count * MOST_SIGNS_FITTED / signs.max(MOST_SIGNS_FITTED)).min(MOST_FITTED);
     (0..kept).map(|place| place * count / kept).collect()
 }
 
@@ -97,8 +100,10 @@ mod tests {
 
     #[test]
     fn a_long_campaign_is_fitted_on_an_even_subset() {
-        assert_eq!(fitted_rows(3), [0, 1, 2]);
-        let rows = fitted_rows(4000);
+        assert_eq!(fitted_rows(3, 3), [0, 1, 2]);
+        let rows = fitted_rows(4000, 0);
         assert_eq!((rows.len(), rows[1], rows[1999]), (2000, 2, 3998));
+        let kept = [400, 500, 1000].map(|signs| fitted_rows(1000, signs).len());
+        assert_eq!(kept, [1000, 800, 400]);
     }
 }

@@ -66,7 +66,8 @@ impl Search<'_> {
         mut logs: Vec<f64>,
         steps: usize,
     ) -> Result<Vec<f64>, Singular> {
-        let (dataset, rows) = (self.dataset, schedule::fitted_rows(count));
+        let dataset = self.dataset;
+        let rows = schedule::fitted_rows(count, dataset.sides[..count].iter().flatten().count());
         let sites = self.sites.select_rows(&rows);
         let has_signs = rows.iter().any(|&row| dataset.sides[row].is_some());
         let (rounds, steps) = if has_signs { (steps, 1) } else { (1, steps) };

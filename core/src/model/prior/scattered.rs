@@ -49,7 +49,7 @@ impl Scattered {
 
         let logs = known.get(inputs).map_or_else(
             || {
-                let rows = schedule::fitted_rows(noise.len());
+                let rows = schedule::fitted_rows(noise.len(), 0);
                 let values: Vec<f64> = rows.iter().map(|&row| source.values[row]).collect();
                 let noise: Vec<Noise> = rows.iter().map(|&row| noise[row]).collect();
                 let sites = &sites.select_rows(&rows);
