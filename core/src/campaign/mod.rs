@@ -27,6 +27,7 @@ mod outcome;
 mod periods;
 mod prior;
 mod prior_axis;
+mod prior_outcomes;
 mod prior_spec;
 mod projection;
 mod redefine;

@@ -1,6 +1,5 @@
 //! A prior as it is stored: by axis name and label, so that it outlives a change of domain.
 
-use std::iter::repeat_n;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -18,9 +17,6 @@ use crate::value::{Beyond, Value};
 
 /// What a prior says of one outcome, in the model's form, with that outcome's name if it gives one.
 pub(super) type Placed = (Option<String>, Arc<PriorData>);
-
-/// The name of the column that says which outcome a value is of.
-pub(super) const OUTCOME: &str = "outcome";
 
 /// What is known from a similar sample.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -109,94 +105,6 @@ impl PriorTable {
             sds: surface.sds,
             variation: surface.variation,
         }
-    }
-
-    /// One table of what is known of each outcome, by name.
-    ///
-    /// # Panics
-    /// If there are no `parts`.
-    pub fn of_outcomes(parts: Vec<(String, PriorData)>, axes: &[Axis]) -> Self {
-        Self::joined(
-            parts
-                .into_iter()
-                .map(|(name, data)| (name, Self::of_surface(data, axes)))
-                .collect(),
-        )
-    }
-
-    /// The same of tables that have the same axes in one order. The only part's name may be empty.
-    pub(super) fn joined(mut parts: Vec<(String, Self)>) -> Self {
-        let count = |table: &Self| table.values.len();
-        let names = (parts.iter())
-            .flat_map(|(name, table)| repeat_n(Coordinate::Label(name.clone()), count(table)));
-        let outcomes = (!parts[0].0.is_empty()).then(|| PriorAxis::of(OUTCOME, names));
-        if parts.len() == 1 {
-            return Self {
-                outcomes,
-                ..parts.remove(0).1
-            };
-        }
-        let tables = || parts.iter().map(|(_, table)| table);
-        let join = |(index, first): (usize, &PriorAxis)| PriorAxis {
-            letters: first.letters,
-            ..PriorAxis::of(
-                &first.name,
-                tables().flat_map(|table| table.axes[index].coordinates().cloned()),
-            )
-        };
-        let rows = || tables().flat_map(|table| (0..count(table)).map(move |row| (table, row)));
-        Self {
-            layout: parts[0].1.layout,
-            axes: parts[0].1.axes.iter().enumerate().map(join).collect(),
-            values: rows().map(|(table, row)| table.values[row]).collect(),
-            limits: unless_empty(rows().map(|(table, row)| *table.limits.get(row)?).collect()),
-            outcomes,
-            sds: unless_empty(rows().map(|(table, row)| *table.sds.get(row)?).collect()),
-            variation: None,
-        }
-    }
-
-    /// Its values of one `outcome`. If it names none, it is taken to be of that one.
-    pub fn of_outcome(self, outcome: Option<&str>) -> Result<Self, Refusal> {
-        let (outcome, names) = match (outcome, &self.outcomes) {
-            (None, _) => return Ok(self),
-            (Some(outcome), Some(names)) if names.levels.len() > 1 => (outcome, names),
-            (Some(outcome), _) => return Ok(Self::joined(vec![(outcome.to_owned(), self)])),
-        };
-        let wanted = Coordinate::Label(outcome.to_owned());
-        let own = names
-            .coordinates()
-            .enumerate()
-            .filter(|(_, name)| **name == wanted);
-        let rows = Vec::from_iter(own.map(|(row, _)| row));
-        let detail = format!(
-            "this prior is of {:?}, and not of `{outcome:.60}`",
-            self.outcome_names()
-        );
-        require(!rows.is_empty(), "/outcome", &detail)?;
-        let select = |axis: &PriorAxis| PriorAxis {
-            letters: axis.letters,
-            ..PriorAxis::of(
-                &axis.name,
-                rows.iter()
-                    .map(|&row| axis.levels[axis.rows[row] as usize].clone()),
-            )
-        };
-        Ok(Self {
-            layout: self.layout,
-            axes: self.axes.iter().map(select).collect(),
-            values: picked(&self.values, &rows),
-            limits: picked(&self.limits, &rows),
-            outcomes: Some(select(names)),
-            sds: picked(&self.sds, &rows),
-            variation: None,
-        })
-    }
-
-    /// The outcomes that it names.
-    pub(super) fn outcome_names(&self) -> Vec<String> {
-        let levels = self.outcomes.iter().flat_map(|names| &names.levels);
-        levels.map(Coordinate::to_string).collect()
     }
 
     /// Whether it was given as a grid or as wells.
@@ -362,7 +270,7 @@ impl PriorTable {
 }
 
 /// Some `rows` of a column, or none if it is empty.
-fn picked<T: Copy>(column: &[T], rows: &[usize]) -> Vec<T> {
+pub(super) fn picked<T: Copy>(column: &[T], rows: &[usize]) -> Vec<T> {
     rows.iter()
         .filter_map(|&row| column.get(row).copied())
         .collect()

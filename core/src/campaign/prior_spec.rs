@@ -8,8 +8,9 @@ use serde::{Deserialize, Deserializer};
 use uuid::Uuid;
 
 use super::json::{Capped, for_each_item};
-use super::prior::{OUTCOME, size_limit, unless_empty};
+use super::prior::{size_limit, unless_empty};
 use super::prior_axis::{AxisBuilder, PriorAxis};
+use super::prior_outcomes::OUTCOME;
 use super::refusal::require;
 use super::settings::check_name;
 use super::{Fault, PriorTable, Refusal, limits};

@@ -6,9 +6,9 @@ use anyhow::ensure;
 use clap::Args;
 use serde_json::json;
 
-use super::text::{ABSENT, Style, estimate, percent, print_json, print_table};
+use super::text::{ABSENT, RowsAs, RowsOutput, estimate, percent, print_table};
 use crate::cli::exit::Ending;
-use crate::cli::output::{Destination, remark};
+use crate::cli::output::remark;
 use crate::cli::remote::RemoteCampaign;
 use crate::client::{Asked, Reply, Request, Suggestion};
 
@@ -20,22 +20,17 @@ pub struct Arguments {
     /// Who asks. A named client gets its own open suggestions back first
     #[arg(long, value_name = "NAME")]
     client: Option<String>,
-    /// Give a CSV work list, to be filled in and told. --output implies it
-    #[arg(long, conflicts_with = "json")]
-    csv: bool,
     #[command(flatten)]
-    destination: Destination,
-    #[command(flatten)]
-    style: Style,
+    output: RowsOutput,
     #[command(flatten)]
     campaign: RemoteCampaign,
 }
 
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
-        self.destination.check()?;
+        let form = self.output.form()?;
         let (client, id) = self.campaign.connect()?;
-        let is_work_list = self.csv || (self.destination.path().is_some() && !self.style.json);
+        let is_work_list = form == RowsAs::Csv;
         let format = if is_work_list { "csv" } else { "json" };
         let body = json!({"count": self.count, "client": self.client, "format": format});
         let reply = client.send(&Request::post_json(format!("/{id}/ask"), &body))?;
@@ -43,18 +38,16 @@ impl Arguments {
             let has_rows = csv::Reader::from_reader(&reply.0[..]).records().count() > 0;
             let cause = "the points or the budget are used up";
             ensure!(has_rows, Ending::NothingToMeasure(cause.to_owned()));
-            self.destination.write(&reply.0)
+            self.output.destination.write(&reply.0)
         } else {
-            self.show(&reply)
+            self.show(&reply, form)
         }
     }
 
-    fn show(&self, reply: &Reply) -> anyhow::Result<()> {
+    fn show(&self, reply: &Reply, form: RowsAs) -> anyhow::Result<()> {
         let Asked { stop, suggestions } = reply.json()?;
-        if self.destination.path().is_some() {
-            self.destination.write(&reply.0)?;
-        } else if self.style.json {
-            print_json(reply)?;
+        if form == RowsAs::Json {
+            self.output.write_json(reply)?;
         } else if let Some(first) = suggestions.first() {
             let axes = first.point.keys().map(String::as_str);
             let headings = iter::once("SUGGESTION").chain(axes).chain(["EXPECTED"]);

@@ -6,8 +6,7 @@ use clap::Args;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::text::{ABSENT, Style, print_json, print_table};
-use crate::cli::output::Destination;
+use super::text::{ABSENT, RowsAs, RowsOutput, print_table};
 use crate::cli::remote::RemoteCampaign;
 use crate::client::Request;
 use crate::render::chart::spell;
@@ -26,13 +25,8 @@ pub struct Arguments {
     /// How many values to take on each continuous axis
     #[arg(long, value_name = "COUNT")]
     resolution: Option<usize>,
-    /// Print CSV, as --output writes
-    #[arg(long, conflicts_with = "json")]
-    csv: bool,
     #[command(flatten)]
-    destination: Destination,
-    #[command(flatten)]
-    style: Style,
+    output: RowsOutput,
     #[command(flatten)]
     campaign: RemoteCampaign,
 }
@@ -50,24 +44,18 @@ struct Boundary {
 
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
-        self.destination.check()?;
+        let form = self.output.form()?;
         let (client, id) = self.campaign.connect()?;
-        let is_saved = self.destination.path().is_some();
-        let is_csv = self.csv || is_saved && !self.style.json;
-        let request = Request::get(format!(
-            "/{id}/boundary{}",
-            if is_csv { ".csv" } else { "" }
-        ))
-        .query("along", self.along)
-        .query("slice", self.slice)
-        .query("resolution", self.resolution);
+        let extension = if form == RowsAs::Csv { ".csv" } else { "" };
+        let request = Request::get(format!("/{id}/boundary{extension}"))
+            .query("along", self.along)
+            .query("slice", self.slice)
+            .query("resolution", self.resolution);
         let reply = client.send(&request)?;
-        if is_csv || is_saved {
-            self.destination.write(&reply.0)
-        } else if self.style.json {
-            Ok(print_json(&reply)?)
-        } else {
-            Ok(print_table(reply.json::<Boundary>()?.rows())?)
+        match form {
+            RowsAs::Csv => self.output.destination.write(&reply.0),
+            RowsAs::Json => self.output.write_json(&reply),
+            RowsAs::Text => Ok(print_table(reply.json::<Boundary>()?.rows())?),
         }
     }
 }

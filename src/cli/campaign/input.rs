@@ -113,9 +113,10 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
 
 /// A file as a field of a form.
 pub fn attach(field: &'static str, path: &Path) -> anyhow::Result<Attachment> {
+    let name = path.file_name().filter(|&name| name != "-");
     Ok(Attachment {
         field,
-        name: path.file_name().unwrap_or_default().display().to_string(),
+        name: name.map_or("piped".to_owned(), |name| name.display().to_string()),
         bytes: read(path)?,
     })
 }

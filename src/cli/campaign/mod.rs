@@ -24,7 +24,7 @@ pub enum Command {
     List(list::Arguments),
     /// Show how far a campaign has come
     Status(status::Arguments),
-    /// Ask where to measure next
+    /// Ask where to measure next. As CSV the answer is a work list, to be filled in and told
     Ask(ask::Arguments),
     /// Tell a reading, a failure, or a file of them
     Tell(Box<tell::Arguments>),

@@ -7,7 +7,7 @@ use console::{Alignment, measure_text_width, pad_str};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use crate::cli::output::{inert, print, remark};
+use crate::cli::output::{Destination, inert, print, remark};
 use crate::client::Reply;
 
 /// What stands in a table where there is no value.
@@ -18,6 +18,48 @@ pub struct Style {
     /// Print the server's answer as JSON
     #[arg(long)]
     pub json: bool,
+}
+
+/// The flags of a subcommand whose answer is rows.
+#[derive(Args)]
+pub struct RowsOutput {
+    /// Give CSV, as --output does
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    #[command(flatten)]
+    pub destination: Destination,
+    #[command(flatten)]
+    style: Style,
+}
+
+/// How rows are given.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RowsAs {
+    Text,
+    Csv,
+    Json,
+}
+
+impl RowsOutput {
+    /// The form that was asked for. Fails now, before any work is done, if the file is in the way.
+    pub fn form(&self) -> anyhow::Result<RowsAs> {
+        self.destination.check()?;
+        Ok(if self.style.json {
+            RowsAs::Json
+        } else if self.csv || self.destination.path().is_some() {
+            RowsAs::Csv
+        } else {
+            RowsAs::Text
+        })
+    }
+
+    /// Prints or saves an answer in JSON.
+    pub fn write_json(&self, reply: &Reply) -> anyhow::Result<()> {
+        match self.destination.path() {
+            Some(_) => self.destination.write(&reply.0),
+            None => Ok(print_json(reply)?),
+        }
+    }
 }
 
 /// Prints an answer as it came.

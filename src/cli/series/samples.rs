@@ -9,8 +9,10 @@ use uuid::Uuid;
 
 use super::RemoteSeries;
 use crate::cli::campaign::input::{HistoryOptions, attach, given};
-use crate::cli::campaign::text::{Style, percent, print_items, print_json, print_listing};
-use crate::cli::output::{Destination, print, remark};
+use crate::cli::campaign::text::{
+    RowsAs, RowsOutput, Style, percent, print_items, print_json, print_listing,
+};
+use crate::cli::output::{print, remark};
 use crate::client::{Client, Request, Sample};
 
 const HEADINGS: [&str; 7] = [
@@ -25,28 +27,23 @@ const HEADINGS: [&str; 7] = [
 
 #[derive(Args)]
 pub struct List {
-    /// Print CSV, as --output writes
-    #[arg(long, conflicts_with = "json")]
-    csv: bool,
     #[command(flatten)]
-    destination: Destination,
-    #[command(flatten)]
-    style: Style,
+    output: RowsOutput,
     #[command(flatten)]
     series: RemoteSeries,
 }
 
 impl List {
     pub fn run(self) -> anyhow::Result<()> {
-        self.destination.check()?;
+        let (form, destination) = (self.output.form()?, &self.output.destination);
         let (client, id) = self.series.connect()?;
-        if self.style.json {
+        if form == RowsAs::Json {
             let items = json!({"items": client.samples::<Value>(id)?, "next": null});
-            return self.destination.write(format!("{items}\n").as_bytes());
+            return destination.write(format!("{items}\n").as_bytes());
         }
-        if self.csv || self.destination.path().is_some() {
+        if form == RowsAs::Csv {
             let request = Request::get(format!("/{id}/samples.csv")).of_series();
-            return self.destination.write(&client.send(&request)?.0);
+            return destination.write(&client.send(&request)?.0);
         }
         let samples = client.samples::<Sample>(id)?;
         if samples.is_empty() {

@@ -2,6 +2,7 @@
 
 mod alignment;
 mod axis_columns;
+mod contents;
 mod evident;
 mod extent;
 mod frame;
