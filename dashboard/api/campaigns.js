@@ -2,7 +2,8 @@
 
 /** @import { Asked, Boundary, Campaign, Cells, Inspection, Observation, Posterior, Progress, TellEntry, Suggestion, Told } from "./types.js" */
 
-import { json, MAY_FIT, postOnce, requestJson, requestList, upload } from "./request.js";
+import { readColumns } from "./columns.js";
+import { json, MAY_FIT, postOnce, request, requestJson, requestList, upload } from "./request.js";
 import { StoredApi } from "./stored.js";
 
 /** @returns {Promise<Campaign[]>} */
@@ -50,7 +51,7 @@ export class CampaignApi extends StoredApi {
 
   /** @returns {Promise<Cells>} Those of the present domain, so this waits for its fit. */
   cells() {
-    return requestJson(`${this.path}/map?fields=points`, MAY_FIT);
+    return request(`${this.path}/map?fields=points`, MAY_FIT, readColumns);
   }
 
   /**
@@ -59,10 +60,8 @@ export class CampaignApi extends StoredApi {
    * @returns {Promise<Columns>}
    */
   map(query) {
-    return requestJson(
-      `${this.path}/map?${new URLSearchParams([...query, ["stale", "ok"]])}`,
-      MAY_FIT,
-    );
+    const options = new URLSearchParams([...query, ["stale", "ok"]]);
+    return request(`${this.path}/map?${options}`, MAY_FIT, readColumns);
   }
 
   /**
