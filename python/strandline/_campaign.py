@@ -40,7 +40,7 @@ class Campaign(Results):
         """Asks, measures and tells, until a stop is advised or `count` readings are made.
 
         `measure` has a parameter for each axis, or one for the point as a dict, and returns what
-        `tell` takes. If it raises, its point stays open, and the same `client` gets it again.
+        `tell` takes. If it raises, its point stays open, and the next run gets it again.
         Returns the numbers of `readings` and `failures`, and the `reason` for the end.
         """
         call = caller(measure, self.info["axes"])

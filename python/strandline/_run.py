@@ -1,15 +1,13 @@
 """The rules of a measuring loop, whether a function or a Bluesky plan does the measuring."""
 
 import logging
-import multiprocessing
-import socket
-import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any, Self
 
 from ._errors import Conflict, Error, Invalid, TooManyFailures
 from ._json import Record
 from ._readings import Reading, Suggestion, note_on
+from ._seat import seat
 
 if TYPE_CHECKING:
     from ._campaign import Campaign
@@ -29,7 +27,8 @@ class Run:
         self, campaign: "Campaign", client: str | None, count: int | None, max_failures: int
     ) -> None:
         self._campaign = campaign
-        self._client = client or _own_name()
+        self._client = client
+        self._seat = ExitStack()
         self._count = count
         self._max_failures = max_failures
         self._failures_in_a_row = 0
@@ -54,10 +53,17 @@ class Run:
         return self._suggestion
 
     def __enter__(self) -> Self:
+        self._client = self._client or self._seat.enter_context(seat(self._campaign.id))
         return self
 
     def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
-        if error is None or self._suggestion is None or self.value is NOTHING:
+        with self._seat:
+            if error is not None:
+                self._rescue(error)
+
+    def _rescue(self, error: BaseException) -> None:
+        """Stores or hands over a value that `error` has kept from being told."""
+        if self._suggestion is None or self.value is NOTHING:
             return
         reading = Reading(self._suggestion, self.value)
         if isinstance(error, Invalid | Conflict):
@@ -87,9 +93,3 @@ class Run:
             except (Invalid, Conflict):
                 self._campaign.untold.remove(reading)
                 raise
-
-
-def _own_name() -> str:
-    """The same after a restart, so that an open point comes back, but another in each thread."""
-    process, thread = multiprocessing.current_process().name, threading.current_thread().name
-    return f"{socket.gethostname()}/{process}/{thread}".removesuffix("/MainProcess/MainThread")

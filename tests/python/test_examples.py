@@ -15,6 +15,11 @@ CHECKOUT = Path(__file__).parents[2]
 EXAMPLES = CHECKOUT / "examples"
 
 
+def python_blocks(page):
+    text = (CHECKOUT / page).read_text()
+    return re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
 @pytest.fixture
 def example(lab, monkeypatch):
     monkeypatch.setenv("STRANDLINE_URL", lab.url)
@@ -23,10 +28,22 @@ def example(lab, monkeypatch):
     )
 
 
+def test_the_readmes_loop_maps_a_wafer():
+    (block,) = python_blocks("README.md")
+    sites = [(x, y) for x in range(-70, 71, 10) for y in range(-70, 71, 10)]
+    rows = [f"{x},{y},{100 - (x * x + y * y) / 400}" for x, y in sites]
+    Path("last_wafer.csv").write_text("\n".join(["x,y,thickness", *rows]))
+    names = {"measure": lambda x, y: 101 - (x * x + y * y) / 400}
+    exec(block, names)  # noqa: S102
+    found = names["frame"]
+    # The film is thinner than 95 beyond a radius of √2400.
+    assert ((found["mean"] < 95) == (found.x**2 + found.y**2 > 2400)).mean() > 0.95
+
+
 def test_the_manuals_blocks_run_in_order(lab, monkeypatch):
     monkeypatch.setenv("STRANDLINE_URL", lab.url)
-    manual, names = (CHECKOUT / "docs" / "python.md").read_text(), {}
-    for block in re.findall(r"^```python\n(.*?)^```", manual, re.MULTILINE | re.DOTALL):
+    names = {}
+    for block in python_blocks("docs/python.md"):
         exec(block, names)  # noqa: S102
     assert names["frame"]["class"].nunique() > 1
     assert names["slot"].summary.stop.recommended

@@ -1,9 +1,12 @@
 """What `run` hands to a function, and what it makes of the result."""
 
+import json
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from functools import partial
+from subprocess import PIPE, Popen
 from threading import Barrier
 
 import numpy as np
@@ -166,6 +169,26 @@ def test_threads_measure_different_points(lab):
     with ThreadPoolExecutor(2) as threads:
         list(threads.map(lambda _: campaign.run(measure, count=3), range(2)))
     assert len({tuple(reading.point.values()) for reading in campaign.observations()}) == 6
+
+
+SCRIPT = """
+import json, sys, strandline
+def measure(point):
+    print(json.dumps(point), flush=True)
+    return float(input())
+strandline.connect(sys.argv[1]).campaign(sys.argv[2]).run(measure, progress=False)
+"""
+
+
+def test_scripts_measure_different_points_and_a_killed_ones_point_comes_back(lab):
+    campaign, measured = plain_campaign(lab), []
+    command = [sys.executable, "-c", SCRIPT, lab.url, campaign.id]
+    with Popen(command, stdin=PIPE, stdout=PIPE) as other:
+        held = json.loads(other.stdout.readline())
+        campaign.run(lambda point: measured.append(point) or 1.0, count=1)
+        other.kill()
+    campaign.run(lambda point: measured.append(point) or 2.0, count=1)
+    assert measured[0] != held and measured[1] == held
 
 
 def test_a_run_does_not_wait_for_points_that_others_hold(lab):
