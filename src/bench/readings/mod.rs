@@ -12,8 +12,8 @@ pub use self::cases::{CASES, Case};
 use super::markdown;
 use strandline_core::domain::{AxisSpec, Domain, DomainSpec};
 use strandline_core::level_set::{
-    Acquisition, AcquisitionName, Fit, NEGLIGIBLE_SHARE, Outcome, Outcomes, Problem, Study, Target,
-    USUAL_F1, Values,
+    Acquisition, AcquisitionName, Crossing, Fit, NEGLIGIBLE_SHARE, Outcome, Outcomes, Problem,
+    Study, Target, USUAL_F1, Values,
 };
 use strandline_core::model::{Reading, Settings, Trials};
 use strandline_core::numeric::{Fingerprint, mean_and_sd, quantile};
@@ -23,6 +23,8 @@ const SCORED_EVERY: usize = 10;
 /// Boundaries run along the second axis, and are scored at every multiple of this.
 const ALONG: usize = 1;
 const BOUNDARY_EVERY: usize = 30;
+/// An interval is searched for a true crossing in this many steps.
+const PROBES: u32 = 32;
 
 /// What became of one campaign.
 #[derive(Default)]
@@ -30,8 +32,13 @@ struct Record {
     errors: Vec<f64>,
     /// When a stop was first advised, and whether the map then met the goal.
     stop: Option<(usize, bool)>,
-    /// For each crossing that was called sure, whether its interval held a true one.
-    intervals: Vec<bool>,
+    intervals: Vec<Interval>,
+}
+
+/// What `boundary` said of one crossing.
+struct Interval {
+    is_sure: bool,
+    holds_a_true_one: bool,
 }
 
 /// A row of figures for each of `cases`, over this many `runs`.
@@ -43,6 +50,7 @@ pub fn table(cases: &[Case], runs: u64) -> Result<String> {
         "Median stop",
         "Right stops",
         "Boundary holds",
+        "Where it is sure",
     ];
     let rows = cases.iter().map(|case| row(case, runs));
     Ok(markdown(&header, rows.collect::<Result<_>>()?))
@@ -64,12 +72,13 @@ fn row(case: &Case, runs: u64) -> Result<Vec<String>> {
     let stops = Vec::from_iter(records.iter().filter_map(|record| record.stop));
     let mut counts = Vec::from_iter(stops.iter().map(|stop| stop.0 as f64));
     let median = (!counts.is_empty()).then(|| quantile(&mut counts, 0.5));
-    let held = Vec::from_iter(
-        records
-            .iter()
-            .flat_map(|record| &record.intervals)
-            .map(|&held| f64::from(held)),
-    );
+    let held = |counts: fn(&&Interval) -> bool| {
+        let intervals = records.iter().flat_map(|record| &record.intervals);
+        let held = intervals
+            .filter(counts)
+            .map(|one| f64::from(one.holds_a_true_one));
+        format!("{:.0}%", 100.0 * mean_and_sd(&Vec::from_iter(held)).0)
+    };
     Ok(vec![
         case.name.to_owned(),
         error(&records),
@@ -80,7 +89,8 @@ fn row(case: &Case, runs: u64) -> Result<Vec<String>> {
             stops.iter().filter(|stop| stop.1).count(),
             stops.len()
         ),
-        format!("{:.0}%", 100.0 * mean_and_sd(&held).0),
+        held(|_| true),
+        held(|one| one.is_sure),
     ])
 }
 
@@ -180,15 +190,21 @@ fn score(case: &Case, fit: &Fit) -> (f64, f64) {
     (wrong / cells.len() as f64, twice / (twice + wrong))
 }
 
-fn intervals(case: &Case, fit: &Fit) -> Result<Vec<bool>> {
+/// An open end is taken at the end of the axis.
+fn intervals(case: &Case, fit: &Fit) -> Result<Vec<Interval>> {
     let crossings = fit.boundary(fit.problem().domain.cells().points(), ALONG)?;
-    let sure = crossings.into_iter().filter(|crossing| crossing.is_sure);
-    let held = sure.filter_map(|mut crossing| {
-        let [low, high] = crossing.interval.map(|end| {
-            crossing.line[ALONG] = end?;
-            Some(is_inside(case, &crossing.line))
-        });
-        Some(low? != high?)
-    });
-    Ok(held.collect())
+    let judged = |mut crossing: Crossing| {
+        let [low, high] = crossing.interval;
+        let (low, high) = (low.unwrap_or(0.0), high.unwrap_or(1.0));
+        let sides = Vec::from_iter((0..=PROBES).map(|probe| {
+            crossing.line[ALONG] = low + (high - low) * f64::from(probe) / f64::from(PROBES);
+            is_inside(case, &crossing.line)
+        }));
+        Interval {
+            is_sure: crossing.is_sure,
+            holds_a_true_one: sides.contains(&true) && sides.contains(&false),
+        }
+    };
+    let found = crossings.into_iter().filter(|one| one.at.is_some());
+    Ok(found.map(judged).collect())
 }
