@@ -57,7 +57,7 @@ KINDS: Mapping[int, type[Error]] = {
 
 def refusal(status: int, problem: Mapping[str, Any]) -> Error:
     """The exception for a problem's details."""
-    place = f" (at {problem['pointer']})" if problem.get("pointer") else ""
-    error = KINDS.get(status, Error)(problem["detail"] + place)
+    detail, pointer = problem["detail"], problem.get("pointer") or ""
+    error = KINDS.get(status, Error)(detail if pointer in detail else f"{detail} (at {pointer})")
     error.status, error.problem = status, problem
     return error

@@ -34,9 +34,12 @@ class Posterior(Record):
 
     def __repr__(self) -> str:
         means = (f"{name} = {p.mean:.4g} ± {p.sd:.2g}" for name, p in self.parameters.items())
-        return f"<Posterior of {len(self.modes)} modes: {', '.join(means)}>"
+        return f"<{self._title()}: {', '.join(means)}>"
 
     def _repr_html_(self) -> str:
         rows = [(name, p.mean, p.sd, *p.interval, p.r_hat) for name, p in self.parameters.items()]
         headings = ["", "mean", "sd", "2.5%", "97.5%", "r_hat"]
-        return table(f"Posterior, with {len(self.modes)} modes", rows, headings)
+        return table(self._title(), rows, headings)
+
+    def _title(self) -> str:
+        return f"Posterior of {len(self.modes)} modes" if len(self.modes) > 1 else "Posterior"
