@@ -16,7 +16,8 @@ const MORE_TRIALS: f64 = 2.0;
 pub(super) struct Caution {
     /// The readings that are needed, over those that there are.
     lack: f64,
-    has_trials: bool,
+    /// One if chance in trials is allowed for, and else zero.
+    for_trials: f64,
 }
 
 impl Caution {
@@ -25,16 +26,19 @@ impl Caution {
         let needed =
             alone * READINGS_TO_LEARN + (1.0 - alone) * (READINGS_TO_ADAPT * (1.0 - trust));
         let count = blend.dataset().values().len().max(LEAST_COUNTED);
+        let is_cautious = blend.setup().policy().is_cautious;
         Self {
-            lack: f64::from(blend.setup().policy().is_cautious) * needed / count as f64,
-            has_trials: blend.setup().has_trials(),
+            lack: f64::from(is_cautious) * needed / count as f64,
+            for_trials: f64::from(is_cautious && blend.setup().has_trials()),
         }
     }
 
     /// The factor on a point's `variance`.
     pub fn factor(self, variance: f64) -> f64 {
         // A trial's own noise is one, so this is the share of its doubt that is chance.
-        let chance = f64::from(self.has_trials) / (1.0 + variance);
-        1.0 + self.lack * (1.0 + MORE_TRIALS * chance)
+        let chance = self.for_trials / (1.0 + variance);
+        // The last term never fades. A map of chance results improves so slowly that the goal is
+        // tested hundreds of times, and would be first met by a run of luck.
+        1.0 + self.lack * (1.0 + MORE_TRIALS * chance) + chance
     }
 }
