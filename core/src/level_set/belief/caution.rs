@@ -42,3 +42,16 @@ impl Caution {
         1.0 + self.lack * (1.0 + MORE_TRIALS * chance) + chance
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_allowance_for_chance_outlasts_the_lack_of_readings() {
+        let factor = |lack, for_trials| Caution { lack, for_trials }.factor(1.0);
+        // By hand: half of the doubt is chance, so 1 + ½ (1 + 2 · ½) + ½.
+        assert_eq!([factor(0.5, 0.0), factor(0.5, 1.0)], [1.5, 2.5]);
+        assert_eq!([factor(0.0, 0.0), factor(0.0, 1.0)], [1.0, 1.5]);
+    }
+}
