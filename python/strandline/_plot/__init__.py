@@ -12,7 +12,7 @@ from .._map import Map
 from .._table import Table
 from .line import draw_line
 from .plane import draw_plane
-from .scene import Scene, text
+from .scene import Scene, free_axes, text
 
 
 def section(fetch: Callable[..., Map], options: Mapping[str, Any]) -> tuple[Map, dict[str, Any]]:
@@ -23,7 +23,7 @@ def section(fetch: Callable[..., Map], options: Mapping[str, Any]) -> tuple[Map,
         raise Invalid('slice takes a dict, such as {"temperature": 90}')
     while True:
         shown = fetch(slice=held, **options)
-        free = [axis for axis in shown.points if len(shown.levels(axis)) > 1]
+        free = free_axes(shown)
         if len(free) <= 2:
             return shown, dict(held)
         if shown.campaign.kind == "calibration" and "project" not in options:

@@ -31,8 +31,7 @@ class Scene:
         self.rule = shown.rule(outcome)
         self.is_calibration = shown.campaign.kind == "calibration"
         self.is_pass_fail = self.rule.get("type") == "pass_fail"
-        free = [axis for axis in shown.points if len(shown.levels(axis)) > 1]
-        self.axes = free[:2] or list(shown.points)[:1]
+        self.axes = free_axes(shown)[:2] or list(shown.points)[:1]
         if self.axes[0].lower() in UPRIGHT and self.axes[-1].lower() != "z":
             self.axes.reverse()
         self.readings = [one for one in readings if not self.outcome or self.value(one) is not None]
@@ -81,6 +80,11 @@ class Scene:
 
     def _name(self, layer: str) -> str:
         return f"{self.outcome}.{layer}" if self.outcome else layer
+
+
+def free_axes(shown: Map) -> list[str]:
+    """Those on which the cells differ."""
+    return [axis for axis in shown.points if len(shown.levels(axis)) > 1]
 
 
 def text(words: str) -> str:
